@@ -3,6 +3,7 @@
 mod circuit;
 mod ping_pong;
 mod program;
+mod signing;
 mod transfer;
 
 use std::any::Any;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use mpcbed_protocol::{Estimate, NoParameters, Party, Protocol, SecurityModel, Session};
-use mpcbed_workload::{Workload, family};
+use mpcbed_workload::{SigningTask, Workload, family};
 use serde_json::Value;
 
 /// The protocol without security.
@@ -19,7 +20,7 @@ pub struct Plain(Box<dyn Party>);
 impl Protocol for Plain {
     const NAME: &'static str = "plain";
     const DESCRIPTION: &'static str = "No security: a baseline. For a circuit or a program, everyone sends its \
-        input to the last party, which evaluates in the clear.";
+        input to the last party, which evaluates in the clear. Keys and signatures are made by the last party alone.";
     const SECURITY_MODEL: SecurityModel = SecurityModel::None;
     const ASSUMPTION: &'static str = "None: inputs travel in the clear.";
     const MIN_PARTIES: usize = 2;
@@ -29,6 +30,7 @@ impl Protocol for Plain {
         family::PROGRAM,
         family::TRANSFER,
         family::PING_PONG,
+        family::SIGNING,
     ];
     type Parameters = NoParameters;
 
@@ -41,13 +43,20 @@ impl Protocol for Plain {
             transfer::cost(transfer)
         } else if let Some(game) = workload.downcast_ref() {
             ping_pong::cost(game)
+        } else if workload.downcast_ref::<SigningTask>().is_some() {
+            (0, 0)
         } else {
             bail!("plain does not run this workload");
         };
         Ok(Some(Estimate::new(payload_bytes, rounds, rounds)))
     }
 
-    fn new(_: NoParameters, workload: Arc<dyn Workload>, party: usize, _: usize) -> Result<Self> {
+    fn new(
+        _: NoParameters,
+        workload: Arc<dyn Workload>,
+        party: usize,
+        parties: usize,
+    ) -> Result<Self> {
         let workload: Arc<dyn Any + Send + Sync> = workload;
         Ok(Self(if let Ok(task) = workload.clone().downcast() {
             Box::new(circuit::Side::new(task, party))
@@ -55,6 +64,8 @@ impl Protocol for Plain {
             Box::new(program::Side::new(task, party))
         } else if let Ok(transfer) = workload.clone().downcast() {
             Box::new(transfer::Side::new(transfer, party))
+        } else if let Ok(task) = workload.clone().downcast() {
+            Box::new(signing::Side::new(task, party, parties))
         } else if let Ok(game) = workload.downcast() {
             Box::new(ping_pong::Side::new(game, party))
         } else {

@@ -18,6 +18,8 @@ fn each_party_sends_exactly_its_share_in_every_run() {
         ),
         ("add", json!({"bits": 5, "batch": 5}), &[4, 0]),
         ("add", json!({"bits": 64}), &[8, 8, 0, 0]),
+        ("ecdsa-keygen", json!({"count": 3}), &[0, 0]),
+        ("ecdsa-sign", json!({"count": 3}), &[0, 0, 0]),
     ];
     for (name, parameters, sent) in cases {
         let parties = sent.len();

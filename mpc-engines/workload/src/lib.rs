@@ -8,6 +8,7 @@ mod ping_pong;
 mod program_task;
 mod programs;
 mod registry;
+mod signing;
 mod transfer;
 mod verdict;
 
@@ -21,8 +22,9 @@ pub use ot::{Ot, OtChoices, OtFlavour, OtMessages, OtTally};
 pub use ping_pong::{PingPong, Player};
 pub use program_task::ProgramTask;
 pub use registry::{WORKLOADS, WorkloadEntry, family, find};
+pub use signing::{Documents, PublicKey, Signature, SigningTask};
 pub use transfer::Transfer;
-pub use verdict::Verdict;
+pub use verdict::{Artifact, Verdict};
 
 /// A workload with its parameters and number of parties fixed.
 pub trait Workload: Any + Send + Sync {

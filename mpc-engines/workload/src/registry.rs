@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::circuits::{self, entry as circuit};
 use crate::programs::{self, entry as program};
-use crate::{Workload, ot, ping_pong, transfer};
+use crate::{Workload, ot, ping_pong, signing, transfer};
 
 /// Every workload, in the order that the catalog shows.
 pub static WORKLOADS: &[WorkloadEntry] = &[
@@ -36,6 +36,8 @@ pub static WORKLOADS: &[WorkloadEntry] = &[
     transfer::ENTRY,
     ping_pong::ENTRY,
     ot::ENTRY,
+    signing::keygen::ENTRY,
+    signing::messages::ENTRY,
 ];
 
 /// The families of workloads. A protocol declares those that it runs.
@@ -50,6 +52,8 @@ pub mod family {
     pub const PING_PONG: &str = "ping-pong";
     /// The [`Ot`](crate::Ot) workload.
     pub const OT: &str = "ot";
+    /// Workloads that are a [`SigningTask`](crate::SigningTask).
+    pub const SIGNING: &str = "signing";
 }
 
 /// A workload as the catalog lists it.

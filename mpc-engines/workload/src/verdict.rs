@@ -14,6 +14,25 @@ pub struct Verdict {
     pub verified: bool,
     /// What was wrong, or nothing.
     pub detail: String,
+    /// Files made from the outputs of a correct run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub artifacts: Vec<Artifact>,
+}
+
+/// A text file that a run leaves for its user.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Artifact {
+    /// The file's name, without a folder.
+    pub name: &'static str,
+    /// Its content.
+    pub text: String,
+}
+
+impl Artifact {
+    pub(crate) fn new(name: &'static str, text: String) -> Self {
+        Self { name, text }
+    }
 }
 
 impl Verdict {
@@ -24,6 +43,7 @@ impl Verdict {
             correct: fault.is_none(),
             verified: true,
             detail: fault.unwrap_or_default(),
+            artifacts: Vec::new(),
         }
     }
 

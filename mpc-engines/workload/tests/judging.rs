@@ -16,7 +16,9 @@ fn circuit_file(name: &str, text: &str) -> String {
 
 #[test]
 fn a_seed_fixes_the_inputs_and_another_changes_them() {
-    for entry in WORKLOADS.iter().filter(|entry| entry.name != "circuit") {
+    // One needs a file, and the other has no inputs.
+    let is_seeded = |name| !["circuit", "ecdsa-keygen"].contains(&name);
+    for entry in WORKLOADS.iter().filter(|entry| is_seeded(entry.name)) {
         let workload = entry.build(&json!({}), 2).unwrap();
         assert_eq!(workload.plan(7).len(), 2);
         assert_eq!(workload.plan(7), workload.plan(7), "{}", entry.name);

@@ -1,0 +1,86 @@
+//! The last party makes the keys and signs, alone. Nothing is sent.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use mpcbed_protocol::{Party, PhaseKind, Session};
+use mpcbed_workload::{Documents, PublicKey, Signature, SigningTask};
+use ring::rand::SystemRandom;
+use ring::signature::{ECDSA_P256_SHA256_FIXED_SIGNING as ALGORITHM, EcdsaKeyPair, KeyPair};
+use serde_json::Value;
+
+pub(crate) struct Side {
+    task: Arc<SigningTask>,
+    /// The signer's, from `prepare` on.
+    documents: Option<Box<dyn Documents>>,
+    is_signer: bool,
+    keys: Vec<PublicKey>,
+    signatures: Vec<Signature>,
+}
+
+impl Side {
+    pub fn new(task: Arc<SigningTask>, party: usize, parties: usize) -> Self {
+        Self {
+            task,
+            documents: None,
+            is_signer: party == parties - 1,
+            keys: Vec::new(),
+            signatures: Vec::new(),
+        }
+    }
+}
+
+impl Party for Side {
+    fn prepare(&mut self, input: &Value) -> Result<()> {
+        self.keys.clear();
+        self.signatures.clear();
+        if self.is_signer {
+            self.documents = Some(self.task.documents(input)?);
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let random = SystemRandom::new();
+        let signs = self.task.signatures() > 0;
+        let kind = if signs {
+            PhaseKind::Setup
+        } else {
+            PhaseKind::Online
+        };
+        session.phase("keygen", kind)?;
+        let mut pairs = Vec::new();
+        if self.is_signer {
+            for _ in 0..self.task.keys() {
+                let pair = generate(&random).context("cannot make a key")?;
+                self.keys.push(pair.public_key().as_ref()[1..].try_into()?);
+                pairs.push(pair);
+            }
+        }
+        if !signs {
+            return Ok(());
+        }
+
+        session.phase("sign", PhaseKind::Online)?;
+        if let Some(documents) = &self.documents {
+            let messages = documents.messages(&self.keys);
+            for (&signer, message) in documents.signers().iter().zip(messages) {
+                let signature = pairs[signer]
+                    .sign(&random, &message)
+                    .map_err(|_| anyhow!("cannot sign"))?;
+                self.signatures.push(signature.as_ref().try_into()?);
+            }
+        }
+        Ok(())
+    }
+
+    fn take_output(&mut self) -> Option<Value> {
+        self.is_signer
+            .then(|| SigningTask::output(&self.keys, &self.signatures))
+    }
+}
+
+fn generate(random: &SystemRandom) -> Option<EcdsaKeyPair> {
+    let document = EcdsaKeyPair::generate_pkcs8(&ALGORITHM, random).ok()?;
+    EcdsaKeyPair::from_pkcs8(&ALGORITHM, document.as_ref(), random).ok()
+}
