@@ -40,7 +40,12 @@ impl Oracle {
         for peer in session.peers() {
             session.channel(peer).receive(&mut nonces[peer])?;
         }
-        Ok(Self(self.of("run").hash(&[nonces.as_flattened()])))
+        Ok(self.bound_to(nonces.as_flattened()))
+    }
+
+    /// Narrows it to what the parties have said, such as their nonces.
+    pub fn bound_to(self, transcript: &[u8]) -> Self {
+        Self(self.of("run").hash(&[transcript]))
     }
 
     /// Narrows it to a purpose.

@@ -12,7 +12,7 @@ pub use anyhow::{Error, Result};
 pub use mpcbed_transport::{Channel, Clock, Event, Operation, Path, Phase, PhaseKind, Record};
 use mpcbed_workload::Workload;
 pub use mpcbed_workload::parameters::NoParameters;
-pub use planning::{Network, Report};
+pub use planning::{Network, Report, Yield};
 pub use registry::{Entry, Party};
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -63,4 +63,36 @@ pub struct Report {
     /// Anything else worth keeping, such as counts of gates.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub facts: Map<String, Value>,
+    /// What each run makes. The testbed reports a rate for each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub yields: Vec<Yield>,
+}
+
+impl Report {
+    /// A report of nothing else.
+    pub fn yielding(yields: Vec<Yield>) -> Self {
+        Self {
+            yields,
+            ..Self::default()
+        }
+    }
+}
+
+/// A number of things that a run makes, and the phases in which it does.
+#[derive(Clone, Debug, Serialize)]
+pub struct Yield {
+    unit: &'static str,
+    count: usize,
+    phases: &'static [&'static str],
+}
+
+impl Yield {
+    /// With the `unit` "tuples", the rate is `tuples_per_s`.
+    pub fn new(unit: &'static str, count: usize, phases: &'static [&'static str]) -> Self {
+        Self {
+            unit,
+            count,
+            phases,
+        }
+    }
 }

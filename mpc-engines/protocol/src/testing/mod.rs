@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use mpcbed_transport::{Clock, Mesh, loopback};
 use mpcbed_workload::{Verdict, Workload};
 use serde_json::{Value, json};
-pub use wiretap::repeats_on_the_wire;
+pub use wiretap::{repeats_on_the_wire, run_parties_with_a_flipped_bit};
 
 use crate::{Entry, Network, Operation, Record, Report, Session};
 
