@@ -91,10 +91,15 @@ def write_bundle(
             yaml.default_flow_style = None
             yaml.representer.sort_base_mapping_type_on_output = False
             yaml.dump(manifest.spec.model_dump(exclude_none=True), file)
+    rates: set[str] = set()
     with _created(root, RUNS) as file:
-        file.writelines(f"{run.model_dump_json()}\n".encode() for run in runs(TracedRun))
+        for run in runs(TracedRun):
+            file.write(f"{run.model_dump_json()}\n".encode())
+            rates.update(run.rates)
     for level in get_args(Level):
-        lines = csv_lines(str(manifest.id), manifest.spec.name, manifest.trials, runs(Run), level)
+        lines = csv_lines(
+            str(manifest.id), manifest.spec.name, manifest.trials, runs(Run), level, rates
+        )
         with _created(root, f"{level}.csv") as file:
             file.writelines(map(str.encode, lines))
     for place, path in circuits.items():

@@ -12,6 +12,8 @@ OWN_ENGINE = "mpcbed"
 CIRCUIT_FILE_FORMAT = "circuit-file"
 # In JSON: an escape that is not itself escaped. PostgreSQL has no place for this character.
 ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
+UNIT_PATTERN = "[a-z][a-z0-9_]{0,31}"
+MAX_YIELDS = 8
 _LONGEST_CONNECTED = 65_536
 
 JsonSchema = dict[str, Any]
@@ -127,6 +129,14 @@ class Connect(BaseModel):
     addresses: list[str]
 
 
+class Yield(BaseModel):
+    """What each run makes, and the phases that make it."""
+
+    unit: str = Field(pattern=f"^{UNIT_PATTERN}$")
+    count: Count
+    phases: list[str] = Field(min_length=1)
+
+
 class Connected(BaseModel):
     type: Literal["connected"]
     connect_ns: Count
@@ -139,6 +149,13 @@ class Connected(BaseModel):
     plan_reason: str | None = None
     predicted_ns: Count | None = None
     facts: dict[str, JsonValue] = {}
+    yields: list[Yield] = Field(default=[], max_length=MAX_YIELDS)
+
+    @model_validator(mode="after")
+    def _require_distinct_units(self) -> Self:
+        if len({each.unit for each in self.yields}) < len(self.yields):
+            raise ValueError("it yields a unit twice")
+        return self
 
     @model_validator(mode="after")
     def _require_storable(self) -> Self:

@@ -50,14 +50,21 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def csv_lines(
-    experiment: str, name: str, trials: Sequence[Trial], runs: Iterable[Run], level: Level = "runs"
+    experiment: str,
+    name: str,
+    trials: Sequence[Trial],
+    runs: Iterable[Run],
+    level: Level = "runs",
+    rates: Iterable[str] = (),
 ) -> Iterator[str]:
-    return as_csv(columns_of(trials, level), rows_of(experiment, name, trials, runs, level))
+    """`rates` names those of the runs, which are read only after the heading is written."""
+    return as_csv(columns_of(trials, level, rates), rows_of(experiment, name, trials, runs, level))
 
 
-def columns_of(trials: Iterable[Trial], level: Level) -> list[str]:
+def columns_of(trials: Iterable[Trial], level: Level, rates: Iterable[str] = ()) -> list[str]:
     parameters = sorted({column for trial in trials for column in _parameter_cells(trial)})
-    return [*_TRIAL_COLUMNS, *_LEVEL_COLUMNS[level], *parameters]
+    rate_columns = [] if level == "phases" else sorted(set(rates))
+    return [*_TRIAL_COLUMNS, *_LEVEL_COLUMNS[level], *rate_columns, *parameters]
 
 
 def rows_of(
@@ -117,6 +124,7 @@ def _rows(runs: list[RunOutline], level: Level) -> list[Row]:
     if level == "runs":
         return [
             vars(run)
+            | run.rates
             | {"warnings": " ".join(run.warnings), "self_reported": " ".join(run.self_reported)}
             for run in runs
         ]

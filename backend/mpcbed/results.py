@@ -1,15 +1,21 @@
 """What came of a run. docs/measurements.md defines each field."""
 
+import re
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import AfterValidator, BaseModel, Field, JsonValue, WithJsonSchema
 
-from mpcbed.contract import PhaseKind
+from mpcbed.contract import MAX_YIELDS, UNIT_PATTERN, PhaseKind
 from mpcbed.timeline import Timeline
 
 RunStatus = Literal["ok", "wrong", "aborted", "failed", "timeout", "cancelled"]
 Timing = Literal["barrier", "process", "self-reported"]
+
+# No other column ends in this, so that an engine cannot take another's name.
+RATE_SUFFIX = "_per_s"
+_RATE_PATTERN = f"^{UNIT_PATTERN}{RATE_SUFFIX}$"
+RateName = Annotated[str, Field(pattern=_RATE_PATTERN)]
 
 
 class PhaseMeasurement(BaseModel):
@@ -52,11 +58,25 @@ class Measurements(BaseModel):
     predicted_ms: float | None = None
 
 
-if TYPE_CHECKING:
-    Measurement = str
-else:
-    # The name of one.
-    Measurement = Literal[*Measurements.model_fields]
+def is_rate(measurement: str) -> bool:
+    """Of a rate more is better, and of every other measurement less."""
+    return re.fullmatch(_RATE_PATTERN, measurement) is not None
+
+
+def _require_measurement(name: str) -> str:
+    if name not in Measurements.model_fields and not is_rate(name):
+        known = ", ".join(Measurements.model_fields)
+        raise ValueError(f"expected one of {known}, or a rate such as tuples{RATE_SUFFIX}")
+    return name
+
+
+_NAMES = [{"enum": [*Measurements.model_fields]}, {"pattern": _RATE_PATTERN}]
+# The name of one.
+Measurement = Annotated[
+    str,
+    AfterValidator(_require_measurement),
+    WithJsonSchema({"anyOf": [{"type": "string", **each} for each in _NAMES]}),
+]
 
 
 class RunOutline(Measurements):
@@ -76,6 +96,12 @@ class RunOutline(Measurements):
     encrypted: bool | None = Field(default=None, description="None if the engine did not say.")
     warnings: list[str] = []
     error: str | None = None
+    rates: dict[RateName, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = Field(
+        default={}, max_length=MAX_YIELDS, description="Such as `signatures_per_s`."
+    )
+
+    def measured(self, measurement: str) -> float | None:
+        return self.rates.get(measurement) if is_rate(measurement) else getattr(self, measurement)
 
 
 class PhasedRun(RunOutline):

@@ -12,7 +12,7 @@ from rich.table import Table
 from mpcbed.analysis.comparison import Comparison, Sample, Side, compare, sample_of
 from mpcbed.analysis.ratio import DEFAULT_THRESHOLD_PERCENT
 from mpcbed.bundle import open_bundle
-from mpcbed.results import Measurement, Measurements, Run
+from mpcbed.results import Measurement, Measurements, Run, is_rate
 from mpcbed.selection import select_trials
 from mpcbed.settings import Settings
 from mpcbed.spec.errors import SpecError, look_up
@@ -32,6 +32,8 @@ def compare_command(
 ) -> bool:
     """Says whether the candidate passes. Raises SpecError if that cannot be told."""
     names = {name: name for name in Measurements.model_fields}
+    if is_rate(rate := measurement.strip().lower()):
+        names[rate] = rate
     measurement = look_up("measurement", measurement, names, "--measurement")
     threshold = DEFAULT_THRESHOLD_PERCENT if fail_above is None else fail_above
     try:
@@ -49,15 +51,16 @@ def compare_command(
 
 
 def _passes(comparison: Comparison) -> bool:
-    sides = _sides(comparison)
+    sides, name = _sides(comparison), comparison.measurement
+    worse = "lower" if is_rate(name) else "higher"
     failures = [
         f"{side.title}: {side.other_runs} of its runs were not ok"
         for side in sides
         if side.role == "candidate" and side.other_runs
     ] + [
-        f"{pair.candidate.title}: {comparison.measurement} is {(pair.ratio or 1) - 1:.1%} higher"
+        f"{pair.candidate.title}: {name} is {abs((pair.ratio or 1) - 1):.1%} {worse}"
         for pair in comparison.pairs
-        if pair.verdict == "higher"
+        if pair.verdict == worse
     ]
     for failure in failures:
         err.print(f"Failed: {failure}")

@@ -162,9 +162,10 @@ def _save(
     if folder:
         write_bundle(folder, manifest, lambda _: runs, circuits)
     if csv:
+        rates = {name for run in runs for name in run.rates}
         with csv.open("w", encoding="utf-8", newline="") as file:
             file.writelines(
-                csv_lines(str(manifest.id), manifest.spec.name, manifest.trials, runs, level)
+                csv_lines(str(manifest.id), manifest.spec.name, manifest.trials, runs, level, rates)
             )
 
 

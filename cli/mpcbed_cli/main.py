@@ -284,7 +284,7 @@ def compare(
             metavar="PERCENT",
             min=0,
             max=1e6,
-            help="Exit with 1 if a candidate is significantly higher, by more than this.",
+            help="Exit with 1 if a candidate is significantly worse, by more than this.",
         ),
     ] = None,
     measurement: str = "wall_ms",

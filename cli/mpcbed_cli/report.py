@@ -13,6 +13,7 @@ from rich.table import Table
 from mpcbed.analysis.summary import Summary
 from mpcbed.deployment import Deployment
 from mpcbed.planning import Plan
+from mpcbed.results import is_rate
 from mpcbed.spec.expansion import LeftOut
 from mpcbed.trial import AXIS_TITLES, Trial
 from mpcbed_cli.output import err, out
@@ -25,6 +26,7 @@ _MEDIANS = {
     "payload_bytes": ",.0f",
     "rounds": ",.0f",
 }
+_FIGURE = ",.2f"
 _LEFT_OUT_SHOWN = 20
 _WIDTH_OF_A_FILE = 240
 
@@ -77,7 +79,8 @@ class DeploymentSteps:
 def print_results(results: Sequence[tuple[Trial, Summary]], *, to_stderr: bool = False) -> None:
     values = {axis: {read(trial) for trial, _ in results} for axis, read in AXIS_TITLES.items()}
     varying = [axis for axis in AXIS_TITLES if len(values[axis]) > 1]
-    medians = [name for name in _MEDIANS if any(name in summary.medians for _, summary in results)]
+    taken = {name for _, summary in results for name in summary.medians}
+    medians = [*sorted(filter(is_rate, taken)), *(name for name in _MEDIANS if name in taken)]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading in ("trial", *varying, "runs"):
         table.add_column(heading, overflow="fold")
@@ -91,7 +94,7 @@ def print_results(results: Sequence[tuple[Trial, Summary]], *, to_stderr: bool =
             ", ".join(f"{count} {status}" for status, count in summary.statuses.items()) or "none",
             _number(summary.median_ms),
             "" if None in interval else "–".join(map(_number, interval)),
-            *(_number(summary.medians.get(name), _MEDIANS[name]) for name in medians),
+            *(_number(summary.medians.get(name), _MEDIANS.get(name, _FIGURE)) for name in medians),
         )
 
     console = table_console(to_stderr=to_stderr)
@@ -129,5 +132,5 @@ def _usd(amount: float | None) -> str:
     return "under $0.01" if amount < 0.01 else f"about ${amount:,.2f}"
 
 
-def _number(value: float | None, style: str = ",.2f") -> str:
+def _number(value: float | None, style: str = _FIGURE) -> str:
     return "" if value is None else format(value, style)

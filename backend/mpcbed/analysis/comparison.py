@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, Field, JsonValue
 
 from mpcbed.analysis.ratio import DEFAULT_THRESHOLD_PERCENT, Ratio, ratio_of
-from mpcbed.results import Run
+from mpcbed.results import Run, is_rate
 from mpcbed.spec.errors import SpecError, look_up
 from mpcbed.trial import AXIS_TITLES, Trial
 
@@ -66,13 +66,13 @@ class Comparison(BaseModel):
 
 
 class Winner(BaseModel):
-    """The least median wins. A trial with a run that was not ok cannot."""
+    """The least median wins, or of a rate the greatest. A trial with a run not ok cannot."""
 
     outcome: Literal["win", "tie", "too-few-runs", "alone", "none"]
     best: int | None
     tied: list[int] = Field(description="The others that cannot be told from the best.")
     runner_up: int | None
-    margin: Ratio | None = Field(description="The runner-up over the best.")
+    margin: Ratio | None = Field(description="The runner-up over the best; inverse for a rate.")
     left_out: list[int] = Field(description="They have runs that were not ok, or no value.")
 
 
@@ -93,7 +93,7 @@ def sample_of(
     return Sample(
         experiment,
         trial,
-        [value for run in ok if (value := getattr(run, measurement)) is not None],
+        [value for run in ok if (value := run.measured(measurement)) is not None],
         other_runs=len(runs) - len(ok),
         missing_runs=repetitions - len(runs),
         runs_with_warnings=sum(bool(run.warnings) for run in ok),
@@ -184,12 +184,16 @@ def against_baselines(
     ]
 
 
-def winner_of(rivals: Sequence[Sample], threshold_percent: float) -> Winner:
+def winner_of(
+    rivals: Sequence[Sample], threshold_percent: float, measurement: str = "wall_ms"
+) -> Winner:
+    rate = is_rate(measurement)
     fit = [each for each in rivals if len(each.values) and not each.other_runs]
-    fit.sort(key=lambda sample: sample.median or 0)
+    fit.sort(key=lambda sample: sample.median or 0, reverse=rate)
     numbers = [each.trial.number for each in fit]
     left_out = [each.trial.number for each in rivals if each.trial.number not in numbers]
-    ratios = [_margin(each, fit[0], threshold_percent) for each in fit[1:]]
+    duels = [(fit[0], each) if rate else (each, fit[0]) for each in fit[1:]]
+    ratios = [_margin(larger, smaller, threshold_percent) for larger, smaller in duels]
     tied = {n: r.verdict for n, r in zip(numbers[1:], ratios, strict=True) if r.verdict != "higher"}
     outcome = "none" if not fit else "alone" if not ratios else "tie" if tied else "win"
     return Winner(
@@ -202,11 +206,11 @@ def winner_of(rivals: Sequence[Sample], threshold_percent: float) -> Winner:
     )
 
 
-def _margin(rival: Sample, best: Sample, threshold_percent: float) -> Ratio:
+def _margin(larger: Sample, smaller: Sample, threshold_percent: float) -> Ratio:
     """Nothing at all, as of bytes in a phase, beats something, though by no ratio."""
-    if max(best.values) == 0 < min(rival.values):
+    if max(smaller.values) == 0 < min(larger.values):
         return Ratio(ratio=None, ci_low=None, ci_high=None, verdict="higher")
-    return ratio_of(rival.values, best.values, threshold_percent)
+    return ratio_of(larger.values, smaller.values, threshold_percent)
 
 
 def _side(sample: Sample, role: Role) -> Side:

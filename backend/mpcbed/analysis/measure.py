@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import get_args
 
 from mpcbed.analysis.replay import PhaseId, Replay, replay
-from mpcbed.contract import PhaseKind, Result
+from mpcbed.contract import PhaseKind, Result, Yield
 from mpcbed.network import Direction
-from mpcbed.results import Measurements, PhaseMeasurement
+from mpcbed.results import RATE_SUFFIX, Measurements, PhaseMeasurement
 
 # A disturbance is worth a warning when it is both this long and this share of the run.
 _NOTABLE_NS = 500_000
@@ -51,6 +51,20 @@ def measure(results: Sequence[Result], directions: Sequence[Direction]) -> Measu
     phases = [row for party in range(len(results)) for row in _phases(party, results, played)]
     warnings = _warnings(results, last.finished_ns, played.ideal_ms)
     return Measured(totals, phases, warnings, played.latency_ms)
+
+
+def rates_of(results: Sequence[Result], yields: Sequence[Yield]) -> dict[str, float]:
+    """The slowest party sets the pace. A unit whose phases took no time has no rate."""
+    rates = {}
+    for each in yields:
+        names = set(each.phases)
+        spent_ns = max(
+            sum(phase.end_ns - phase.start_ns for phase in result.phases if phase.name in names)
+            for result in results
+        )
+        if each.count and spent_ns > 0:
+            rates[each.unit + RATE_SUFFIX] = each.count * 1e9 / spent_ns
+    return rates
 
 
 def _phases(party: int, results: Sequence[Result], played: Replay) -> list[PhaseMeasurement]:

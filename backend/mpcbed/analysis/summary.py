@@ -24,7 +24,7 @@ class Summary(BaseModel):
     stdev_ms: float | None
     ci_low_ms: float | None = Field(description="95% interval of the median; needs six runs.")
     ci_high_ms: float | None
-    medians: dict[str, float] = Field(description="The median of every measurement taken.")
+    medians: dict[str, float] = Field(description="The median of every measurement and rate.")
     intervals: dict[str, list[float]] = Field(
         default={}, description="The ends of the 95% interval of each median with six runs."
     )
@@ -47,6 +47,8 @@ def summarise(runs: Sequence[RunOutline]) -> Summary:
         for name in Measurements.model_fields
         if (values := sorted(value for run in ok if (value := getattr(run, name)) is not None))
     }
+    for name in sorted({name for run in ok for name in run.rates}):
+        taken[name] = sorted(run.rates[name] for run in ok if name in run.rates)
     medians = {name: _rounded(np.median(values)) for name, values in taken.items()}
     intervals = {
         name: list(ends) for name, values in taken.items() if (ends := median_interval(values))

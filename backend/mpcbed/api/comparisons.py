@@ -94,10 +94,8 @@ def find_winners(
     trials = experiments.trials(session, experiment.id, numbers)
     found = samples.read(session, experiment.id, trials, contests.measurement)
     read = {sample.trial.number: sample for sample in found}
-    items = [
-        winner_of([read[number] for number in dict.fromkeys(group)], contests.threshold_percent)
-        for group in contests.groups
-    ]
+    groups = ([read[number] for number in dict.fromkeys(group)] for group in contests.groups)
+    items = [winner_of(each, contests.threshold_percent, contests.measurement) for each in groups]
     return Page(items=items, total=len(items))
 
 

@@ -154,7 +154,11 @@ def _chunks(
 ) -> Iterator[str]:
     # So that an experiment deleted meanwhile does not cut the file short.
     with snapshot(service.sessions) as session:
-        columns = columns_of((t for part in parts for t in _trials(session, part)), level)
+        rates: set[str] = set()
+        for part in parts:
+            chosen = None if part[1] is None else [t.number for t in _trials(session, part)]
+            rates.update(runs.rate_names(session, part[0], chosen))
+        columns = columns_of((t for part in parts for t in _trials(session, part)), level, rates)
         rows = (row for part in parts for row in _rows(session, part, level))
         yield from map("".join, batched(write(columns, rows), _LINES_PER_CHUNK, strict=False))
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from mpcbed.results import RunOutline
@@ -34,6 +34,16 @@ def read[R: RunOutline](
         statement = statement.where(RunRow.trial.in_(trials))
     for row in session.execute(statement).mappings():
         yield model.model_validate(row)
+
+
+def rate_names(session: Session, experiment_id: UUID, trials: Collection[int] | None) -> list[str]:
+    """Of these trials, or of all."""
+    names = select(func.jsonb_object_keys(RunRow.rates)).where(
+        RunRow.experiment_id == experiment_id
+    )
+    if trials is not None:
+        names = names.where(RunRow.trial.in_(trials))
+    return list(session.scalars(names.distinct()))
 
 
 def timeline(session: Session, experiment_id: UUID, trial: int, repetition: int) -> Timeline | None:

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Session
 
 from mpcbed.analysis.comparison import Sample, machines_of
-from mpcbed.results import Measurement
+from mpcbed.results import Measurement, is_rate
 from mpcbed.store.tables import ExperimentRow, RunRow
 from mpcbed.trial import Trial
 
@@ -23,7 +23,9 @@ def read(
     with_machines: bool = False,
 ) -> list[Sample]:
     """Finding the machines reads every run's provenance."""
-    value, ok = getattr(RunRow, measurement), RunRow.status == "ok"
+    rate = is_rate(measurement)
+    value = RunRow.rates[measurement].as_float() if rate else getattr(RunRow, measurement)
+    ok = RunRow.status == "ok"
     own = (RunRow.experiment_id == experiment_id, RunRow.trial.in_([t.number for t in trials]))
     gathered = select(
         RunRow.trial,

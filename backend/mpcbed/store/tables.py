@@ -221,6 +221,7 @@ class RunRow(Base):
     measured_rtt_ms: Mapped[float | None]
     process_ms: Mapped[float | None]
     predicted_ms: Mapped[float | None]
+    rates: Mapped[dict[str, float]] = mapped_column(JSONB, server_default="{}")
     self_reported: Mapped[list[str]] = mapped_column(JSONB, server_default="[]")
     warnings: Mapped[list[str]] = mapped_column(JSONB)
     error: Mapped[str | None]

@@ -8,7 +8,6 @@ import type { Experiment } from "./types";
 
 export type Pair = components["schemas"]["Pair"];
 export type Winner = components["schemas"]["Winner"];
-type MeasurementKey = components["schemas"]["Contests"]["measurement"];
 
 /** By the candidate's number. Nothing is asked for without a baseline. */
 export function useRatios(
@@ -16,7 +15,7 @@ export function useRatios(
   measurement: string,
   baseline: string | undefined,
 ): UseQueryResult<Map<number, Pair>> {
-  const query = { baseline: baseline ?? "", measurement: measurement as MeasurementKey };
+  const query = { baseline: baseline ?? "", measurement };
   return useRanking(experiment, ["ratios", query], baseline !== undefined, async (path, signal) => {
     const route = "/api/v1/experiments/{experiment_id}/ratios";
     const { items } = await unwrap(client.GET(route, { params: { path, query }, signal }));

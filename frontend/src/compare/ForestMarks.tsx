@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { formatNumber } from "../format";
 import type { Pair } from "./api";
 import type { RatioScale } from "./forest";
-import { formatRatio } from "./wording";
+import { colouredAs, formatRatio } from "./wording";
 
 export function ForestAxis({ scale }: { scale: RatioScale }): ReactNode {
   return (
@@ -17,8 +17,14 @@ export function ForestAxis({ scale }: { scale: RatioScale }): ReactNode {
   );
 }
 
+interface RowProps {
+  pair: Pair;
+  scale: RatioScale;
+  measurement: string;
+}
+
 /** One row of the forest plot. It fills its cell, so that the rows' lines and bands join. */
-export function ForestRow({ pair, scale }: { pair: Pair; scale: RatioScale }): ReactNode {
+export function ForestRow({ pair, scale, measurement }: RowProps): ReactNode {
   const { ratio, ci_low: low, ci_high: high, verdict } = pair;
   const x = (value: number) => `${scale.percentOf(value)}%`;
   const bandWidth = scale.percentOf(scale.band[1]) - scale.percentOf(scale.band[0]);
@@ -27,7 +33,12 @@ export function ForestRow({ pair, scale }: { pair: Pair; scale: RatioScale }): R
       ? "No ratio"
       : `Ratio ${formatRatio(ratio)}, against a band from ${scale.band.map(formatRatio).join(" to ")}`;
   return (
-    <svg className="forest-row" data-verdict={verdict} role="img" aria-label={name}>
+    <svg
+      className="forest-row"
+      data-verdict={colouredAs(verdict, measurement)}
+      role="img"
+      aria-label={name}
+    >
       <rect className="forest-band" x={x(scale.band[0])} width={`${bandWidth}%`} height="100%" />
       {scale.ticks.map((tick) => (
         <line

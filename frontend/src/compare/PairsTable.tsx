@@ -9,7 +9,7 @@ import type { Pair } from "./api";
 import type { RatioScale } from "./forest";
 import { ForestAxis, ForestRow } from "./ForestMarks";
 import { SideCell } from "./SideCell";
-import { formatRatio, verdictInWords, VERDICTS } from "./wording";
+import { colouredAs, formatRatio, verdictInWords, VERDICTS } from "./wording";
 
 const PAIRS_PER_PAGE = 50;
 
@@ -74,10 +74,13 @@ export function PairsTable(props: Props): ReactNode {
                   )}
                 </Table.Td>
                 <Table.Td className="forest-cell">
-                  <ForestRow pair={pair} scale={scale} />
+                  <ForestRow pair={pair} scale={scale} measurement={shown.key} />
                 </Table.Td>
                 <Table.Td>
-                  <Badge color={VERDICTS[pair.verdict].color} c="var(--mantine-color-text)">
+                  <Badge
+                    color={VERDICTS[colouredAs(pair.verdict, shown.key)].color}
+                    c="var(--mantine-color-text)"
+                  >
                     {verdictInWords(pair)}
                   </Badge>
                 </Table.Td>

@@ -29,7 +29,7 @@ export function TakeAway({ question }: { question: Question }): ReactNode {
       </Group>
       <Text size="sm">
         This command gives the same answer. With <Code>--fail-above PERCENT</Code> it fails where
-        the candidate is higher, for use in CI.
+        the candidate is worse, for use in CI.
       </Text>
       <Group gap="xs" wrap="nowrap">
         <Code block className="wrapped" flex={1}>

@@ -1,6 +1,7 @@
 /** A comparison in words, with what all its pairs share said once. */
 
 import { formatNumber } from "../format";
+import { isRate } from "../results/measurements";
 import type { Pair, Verdict } from "./api";
 
 const TITLE_SEPARATOR = " · ";
@@ -12,6 +13,12 @@ export const VERDICTS: Record<Verdict, { name: string; color: string }> = {
   "too-few-runs": { name: "Too few runs", color: "gray" },
   "not-measured": { name: "No ratio", color: "gray" },
 };
+
+/** The verdict whose colour to use, since colours say better and worse, and a rate turns that. */
+export function colouredAs(verdict: Verdict, measurement: string): Verdict {
+  if (!isRate(measurement)) return verdict;
+  return verdict === "higher" ? "lower" : verdict === "lower" ? "higher" : verdict;
+}
 
 /** Only the server's verdict makes a difference, however far the ratio is from 1. */
 export function verdictInWords({ verdict, ratio }: Pick<Pair, "verdict" | "ratio">): string {

@@ -35,7 +35,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
 
 function factsOf(run: Run): [string, string][] {
   const facts: [string, string][] = [["Verified", run.verified ? "yes" : "no"]];
-  for (const [key, value] of Object.entries(run)) {
+  for (const [key, value] of Object.entries({ ...run, ...run.rates })) {
     if (typeof value === "number" && !NOT_MEASUREMENTS.includes(key)) {
       const { title, withUnit } = measurement(key);
       facts.push([title, withCaveat(withUnit(value), run, key)]);

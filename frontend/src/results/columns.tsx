@@ -8,7 +8,14 @@ import { type Axis, varies } from "./axes";
 import { CaveatMark } from "./CaveatMark";
 import { caveatOf, NOT_VERIFIED } from "./caveats";
 import { areNumbers, type Dimension } from "./dimensions";
-import { BESIDE_WALL_TIME, intervalOf, measurement, notOk, WALL_TIME } from "./measurements";
+import {
+  BESIDE_WALL_TIME,
+  intervalOf,
+  isRate,
+  measurement,
+  notOk,
+  WALL_TIME,
+} from "./measurements";
 import type { Selection } from "./selection";
 import type { SortValue } from "./sorting";
 
@@ -39,7 +46,8 @@ export function columnsOf(selection: Selection, repetitions: number, ratio?: Col
   // Of a program that is watched from outside, only the packets are seen.
   const traffic = taken("process_ms") ? [...ofMessages, "wire_bytes"].filter(taken) : ofMessages;
   const otherTimes = [...(claimed ? ["process_ms"] : []), ...["predicted_ms"].filter(taken)];
-  const others = [...otherTimes, ...traffic, "measured_rtt_ms"];
+  const rates = selection.measurements.map(({ key }) => key).filter(isRate);
+  const others = [...rates.toSorted(), ...otherTimes, ...traffic, "measured_rtt_ms"];
   // The ratio follows the chosen measurement, but never parts the wall time from its companions.
   const leading = times.includes(chosen) ? times : [chosen];
   const trailing = [...times, ...others].filter((key) => !leading.includes(key));

@@ -4,6 +4,7 @@ import { formatBytes, formatNumber, NOT_MEASURED } from "../format";
 export const WALL_TIME = "wall_ms";
 /** Outside the wall time, and so always shown beside it. */
 export const BESIDE_WALL_TIME = ["connect_ms", "probe_ms"];
+const RATE_SUFFIX = "_per_s";
 
 /** docs/measurements.md defines them in full. One that is missing here is shown by its key. */
 const KNOWN: Record<string, { title: string; meaning?: string }> = {
@@ -55,9 +56,23 @@ export interface Measurement {
   withUnit: (value: number) => string;
 }
 
+/** Of a rate more is better, and of every other measurement less. Engines name the rates. */
+export function isRate(key: string): boolean {
+  return key.endsWith(RATE_SUFFIX);
+}
+
+function namesOf(key: string): Pick<Measurement, "title" | "meaning"> {
+  if (!isRate(key)) return KNOWN[key] ?? { title: key };
+  const unit = key.slice(0, -RATE_SUFFIX.length).replaceAll("_", " ");
+  return {
+    title: `${unit.replace(/^./, (first) => first.toUpperCase())} per second`,
+    meaning: `The ${unit} of a run, over the longest time that a party spent in the phases that make them. Higher is better.`,
+  };
+}
+
 /** The unit is the end of the key. */
 export function measurement(key: string): Measurement {
-  const { title, meaning } = KNOWN[key] ?? { title: key };
+  const { title, meaning } = namesOf(key);
   const inMs = key.endsWith("_ms");
   const figure = key.endsWith("_bytes") ? formatBytes : formatNumber;
   return {

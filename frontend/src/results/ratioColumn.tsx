@@ -2,6 +2,7 @@ import { Badge, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import type { Pair } from "../api/rankings";
+import { colouredAs } from "../compare/wording";
 import { formatNumber, NOT_MEASURED } from "../format";
 import type { Baseline } from "./baselines";
 import type { Column } from "./columns";
@@ -15,7 +16,11 @@ const VERDICTS: Record<Pair["verdict"], { text: string; color: string }> = {
 };
 
 /** `pairs` is undefined until the server has answered. */
-export function ratioColumn(baseline: Baseline, pairs: Map<number, Pair> | undefined): Column {
+export function ratioColumn(
+  baseline: Baseline,
+  pairs: Map<number, Pair> | undefined,
+  measurement: string,
+): Column {
   return {
     key: "ratio",
     heading: "Ratio to baseline",
@@ -27,7 +32,7 @@ export function ratioColumn(baseline: Baseline, pairs: Map<number, Pair> | undef
       baseline.includes(trial) ? 1 : (pairs?.get(trial.number)?.ratio ?? undefined),
     cell: (trial) => {
       const pair = pairs?.get(trial.number);
-      if (pair) return ratioCell(pair);
+      if (pair) return ratioCell(pair, measurement);
       const absence = pairs ? "has no baseline" : "…";
       return (
         <Text size="xs" c="dimmed">
@@ -38,8 +43,9 @@ export function ratioColumn(baseline: Baseline, pairs: Map<number, Pair> | undef
   };
 }
 
-function ratioCell({ ratio, ci_low, ci_high, verdict }: Pair): ReactNode {
-  const { text, color } = VERDICTS[verdict];
+function ratioCell({ ratio, ci_low, ci_high, verdict }: Pair, measurement: string): ReactNode {
+  const { text } = VERDICTS[verdict];
+  const { color } = VERDICTS[colouredAs(verdict, measurement)];
   return (
     <>
       <Group gap="0 6px" justify="flex-end">

@@ -31,7 +31,8 @@ export function useTable(experiment: Experiment, selection: Selection): TrialTab
   } = useRatios(experiment, selection.measurement.key, baseline?.value);
   const { repetitions } = experiment.spec;
   return useMemo(() => {
-    const columns = columnsOf(selection, repetitions, baseline && ratioColumn(baseline, pairs));
+    const ratio = baseline && ratioColumn(baseline, pairs, selection.measurement.key);
+    const columns = columnsOf(selection, repetitions, ratio);
     const wanted = readSorting(wishes.sort ?? "");
     const column = columns.find(({ key }) => key === wanted.key);
     const sorting = column ? wanted : readSorting(columns[0]!.key);

@@ -7,7 +7,7 @@ import { FLAW_SIGN } from "../chart/marks";
 import { formatNumber } from "../format";
 import { caveatNotes, caveatOf } from "../results/caveats";
 import { areNumbers } from "../results/dimensions";
-import { hasFailures, WALL_TIME } from "../results/measurements";
+import { hasFailures, isRate, WALL_TIME } from "../results/measurements";
 import type { Selection } from "../results/selection";
 import type { Cell, Grid, Row } from "./grid";
 
@@ -79,15 +79,19 @@ export function changesIn(grid: Grid, row: Row, winners: Winner[]): string[] {
 export function mapHeadline({ measurement }: Selection, grid: Grid): string {
   const conditions = namesOf([grid.across, ...grid.down]);
   const by = conditions && `, by ${conditions}`;
-  return `${measurement.title}: which ${namesOf([grid.rivals])} has the least${by}.`;
+  const best = isRate(measurement.key) ? "most" : "least";
+  return `${measurement.title}: which ${namesOf([grid.rivals])} has the ${best}${by}.`;
 }
 
 export function mapNotes({ measurement, trials }: Selection, grid: Grid): string {
   const cells = grid.rows.flatMap((row) => row.cells.filter((cell) => cell !== undefined));
   const rivalsDiffer = (read: (trial: TrialResult) => unknown): boolean =>
     cells.some((cell) => new Set(cell.trials.map(read).filter((v) => v !== null)).size > 1);
+  const margin = isRate(measurement.key)
+    ? "the best's median over the runner-up's"
+    : "the runner-up's median over the best's";
   return [
-    "The margin is the runner-up's median over the best's, with its 95% interval.",
+    `The margin is ${margin}, with its 95% interval.`,
     "In a tie, the difference is too small or too uncertain to call.",
     measurement.key === WALL_TIME &&
       trials.some(({ summary }) => caveatOf(summary, WALL_TIME) === undefined) &&

@@ -8,7 +8,7 @@ from secrets import token_hex
 
 from pydantic import JsonValue
 
-from mpcbed.analysis.measure import Measured, measure, milliseconds
+from mpcbed.analysis.measure import Measured, measure, milliseconds, rates_of
 from mpcbed.contract import Connected, Job, Result
 from mpcbed.spec.entries import display
 from mpcbed.timeline import Timeline
@@ -126,10 +126,12 @@ class Connection(Attempt):
             verdict = own_verdict(self._trial.workload, texts)
         else:
             verdict = await self._verify(inputs, outputs)
-        outcome = self._outcome(measured, verdict, link, self._warnings) | {"timeline": story}
+        rates = rates_of(results, self._connected[0].yields)
+        outcome = self._outcome(measured, verdict, link, self._warnings)
+        outcome |= {"timeline": story, "rates": rates}
         if not self._trial.is_uploaded:
             return outcome | {"timing": "barrier"}
-        own_word = ["connect_ms", *measured.totals.model_dump(exclude_none=True)]
+        own_word = ["connect_ms", *measured.totals.model_dump(exclude_none=True), *rates]
         return outcome | {"timing": "self-reported", "self_reported": own_word}
 
     def _analyse(self, results: list[Result], link: LinkReport) -> tuple[Measured, Timeline]:
