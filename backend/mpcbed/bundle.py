@@ -3,10 +3,11 @@
 import hashlib
 import io
 import math
+import os
 import shutil
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Literal, get_args
@@ -21,7 +22,7 @@ from mpcbed.contract import ESCAPED_NUL
 from mpcbed.export import Level, csv_lines
 from mpcbed.files import ARCHIVE_DAMAGE, open_zip
 from mpcbed.network import MAX_PARTIES
-from mpcbed.results import Measurements, Run, TracedRun
+from mpcbed.results import Artifact, Measurements, Run, RunArtifacts, TracedRun
 from mpcbed.spec.circuit_references import FILE_KEY, with_circuits
 from mpcbed.spec.errors import SpecError, quoted
 from mpcbed.spec.expansion import MAX_COMBINATIONS, LeftOut
@@ -33,6 +34,7 @@ MANIFEST = "experiment.json"
 RUNS = "runs.jsonl"
 # Not spec.yaml, which a folder given to --out may already have.
 SPEC = "experiment.yaml"
+ARTIFACTS = "artifacts"
 
 _SPEC_HEADING = b"# Written by mpcbed, which replaces it with the rest of this bundle.\n"
 _YEARS = range(2000, 3000)
@@ -65,6 +67,15 @@ def place_of(file: CircuitFile) -> str:
     return f"circuits/{file.digest}/{name if usable else 'circuit'}"
 
 
+def artifact_place(run: Run | RunArtifacts, artifact: Artifact) -> str:
+    """Within the folder of artifacts."""
+    return f"trial-{run.trial}/run-{run.repetition}/{artifact.name}"
+
+
+def _bundled(run: Run, artifact: Artifact) -> str:
+    return f"{ARTIFACTS}/{artifact_place(run, artifact)}"
+
+
 def portable(spec: Spec, find: Callable[[str, str], CircuitFile | None]) -> Spec:
     """With each circuit named by its place in the bundle. `find` gets a key and its value."""
 
@@ -80,8 +91,11 @@ def write_bundle(
     manifest: Manifest,
     runs: Callable[[type[Run]], Iterable[Run]],
     circuits: Mapping[str, Path],
+    content_of: Callable[[Run, Artifact], bytes | None] = lambda *_: None,
 ) -> None:
     """`runs` gives them in order, with at least a model's fields. `circuits` are by place."""
+    if isinstance(root, Path):
+        _remove_artifacts(root)
     with _created(root, MANIFEST) as file:
         file.write(manifest.model_dump_json(indent=2).encode())
     if not _is_someone_elses(root / SPEC):
@@ -92,10 +106,12 @@ def write_bundle(
             yaml.representer.sort_base_mapping_type_on_output = False
             yaml.dump(manifest.spec.model_dump(exclude_none=True), file)
     rates: set[str] = set()
+    has_artifacts = False
     with _created(root, RUNS) as file:
         for run in runs(TracedRun):
             file.write(f"{run.model_dump_json()}\n".encode())
             rates.update(run.rates)
+            has_artifacts |= bool(run.artifacts)
     for level in get_args(Level):
         lines = csv_lines(
             str(manifest.id), manifest.spec.name, manifest.trials, runs(Run), level, rates
@@ -106,6 +122,23 @@ def write_bundle(
         if not (isinstance(root, Path) and (root / place).exists()):
             with path.open("rb") as source, _created(root, place) as file:
                 shutil.copyfileobj(source, file)
+    for run in runs(Run) if has_artifacts else ():
+        for artifact in run.artifacts:
+            if (content := content_of(run, artifact)) is not None:
+                with _created(root, _bundled(run, artifact)) as file:
+                    file.write(content)
+
+
+def _remove_artifacts(root: Path) -> None:
+    """Those of the bundle that is being replaced, but nothing that the user has put beside them."""
+    if not (root / MANIFEST).is_file():
+        return
+    with suppress(SpecError):
+        for place in list(Bundle(root).artifacts()):
+            (root / place).unlink()
+            # It ends at the first folder that is not empty.
+            with suppress(OSError):
+                os.removedirs((root / place).parent)
 
 
 def _is_someone_elses(spec: Folder) -> bool:
@@ -159,6 +192,24 @@ class Bundle:
             content = _whole(file)
             if hashlib.sha256(content).hexdigest() != place.split("/")[1]:
                 raise SpecError("", "it is not the circuit that was run: its digest differs")
+        return content
+
+    def artifacts(self) -> Iterator[str]:
+        """The places of those that it has."""
+        for run in self.runs() if (self.root / ARTIFACTS).is_dir() else ():
+            yield from (_bundled(run, each) for each in self.artifacts_of(run))
+
+    def artifacts_of(self, run: Run) -> list[Artifact]:
+        """Those that it has. People take some out, to make a bundle small."""
+        return [each for each in run.artifacts if (self.root / _bundled(run, each)).is_file()]
+
+    def artifact(self, run: Run, artifact: Artifact) -> bytes:
+        with self._opened(_bundled(run, artifact)) as file:
+            content = _whole(file)
+            if hashlib.sha256(content).hexdigest() != artifact.digest:
+                raise SpecError("", "it is not what the run made: its digest differs")
+            if len(content) != artifact.size_bytes:
+                raise SpecError("", f"{RUNS} gives another size for it")
         return content
 
     def _run(self, line: str, place: str) -> TracedRun:

@@ -4,7 +4,15 @@ import json
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    TypeAdapter,
+    model_validator,
+)
 from pydantic.json_schema import GenerateJsonSchema
 
 CONTRACT_VERSION = 1
@@ -14,6 +22,9 @@ CIRCUIT_FILE_FORMAT = "circuit-file"
 ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
 UNIT_PATTERN = "[a-z][a-z0-9_]{0,31}"
 MAX_YIELDS = 8
+# Safe as a part of a path, of an address and of a header.
+ARTIFACT_NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$"
+MAX_ARTIFACTS = 16
 _LONGEST_CONNECTED = 65_536
 
 JsonSchema = dict[str, Any]
@@ -258,10 +269,29 @@ class VerifyRequest(BaseModel):
     outputs: list[JsonValue]
 
 
+class NamedArtifact(BaseModel):
+    name: str = Field(pattern=ARTIFACT_NAME_PATTERN)
+
+
+def _require_distinct_names[T: NamedArtifact](artifacts: list[T]) -> list[T]:
+    """Even on a file system that ignores letter case."""
+    if len({each.name.lower() for each in artifacts}) < len(artifacts):
+        raise ValueError("two artifacts have one name")
+    return artifacts
+
+
+DISTINCT_NAMES = AfterValidator(_require_distinct_names)
+
+
+class TextArtifact(NamedArtifact):
+    text: str = Field(repr=False)
+
+
 class Verdict(BaseModel):
     correct: bool
     verified: bool
     detail: str | None = None
+    artifacts: Annotated[list[TextArtifact], Field(max_length=MAX_ARTIFACTS), DISTINCT_NAMES] = []
 
 
 def published_schema() -> JsonSchema:

@@ -6,12 +6,21 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, JsonValue, WithJsonSchema
 
-from mpcbed.contract import MAX_YIELDS, UNIT_PATTERN, PhaseKind
+from mpcbed.contract import (
+    DISTINCT_NAMES,
+    MAX_ARTIFACTS,
+    MAX_YIELDS,
+    UNIT_PATTERN,
+    Count,
+    NamedArtifact,
+    PhaseKind,
+)
 from mpcbed.timeline import Timeline
 
 RunStatus = Literal["ok", "wrong", "aborted", "failed", "timeout", "cancelled"]
 Timing = Literal["barrier", "process", "self-reported"]
 
+MAX_ARTIFACT_BYTES = 256 << 20
 # No other column ends in this, so that an engine cannot take another's name.
 RATE_SUFFIX = "_per_s"
 _RATE_PATTERN = f"^{UNIT_PATTERN}{RATE_SUFFIX}$"
@@ -108,10 +117,30 @@ class PhasedRun(RunOutline):
     phases: list[PhaseMeasurement] = []
 
 
+class Artifact(NamedArtifact):
+    """A file that a run made. Its content is kept apart from the run."""
+
+    size_bytes: Count
+    digest: str = Field(pattern="^[0-9a-f]{64}$", description="SHA-256.")
+
+
+class RunArtifacts(BaseModel):
+    trial: int
+    repetition: int
+    artifacts: list[Artifact]
+
+
 class Run(PhasedRun):
     provenance: dict[str, JsonValue] = {}
     logs: list[str] = Field(default=[], description="The end of each party's standard error.")
+    artifacts: Annotated[list[Artifact], Field(max_length=MAX_ARTIFACTS), DISTINCT_NAMES] = []
 
 
 class TracedRun(Run):
     timeline: Timeline | None = None
+
+
+class FreshRun(TracedRun):
+    """As the runner reports it, with the content of each artifact by its name."""
+
+    contents: dict[str, bytes] = Field(default={}, exclude=True, repr=False)

@@ -13,11 +13,11 @@ from pydantic import JsonValue
 
 from mpcbed import own_engine
 from mpcbed.analysis.summary import summarise
-from mpcbed.bundle import MANIFEST, Manifest, place_of, portable, write_bundle
+from mpcbed.bundle import ARTIFACTS, MANIFEST, Manifest, place_of, portable, write_bundle
 from mpcbed.catalog import SiteOffer
 from mpcbed.export import Level, csv_lines
 from mpcbed.planning import Plan, plan_experiment
-from mpcbed.results import Run
+from mpcbed.results import Artifact, FreshRun, Run
 from mpcbed.scratch import scratch_folder
 from mpcbed.settings import Settings
 from mpcbed.trial import CircuitFile
@@ -79,11 +79,17 @@ def _run_spec(
     assignments = engines.assignments(plan, circuits)
     manifest, circuit_copies = _start_manifest(plan, circuits)
     runs: list[Run] = []
+    made = copies / ARTIFACTS
+    made.mkdir()
     with progress_bar() as bar:
         task = bar.add_task("", total=plan.runs)
 
-        def report(run: Run) -> None:
-            runs.append(run if folder else run.model_copy(update={"timeline": None}))
+        def report(run: FreshRun) -> None:
+            # On disk, because the artifacts of many runs would not fit in memory.
+            for artifact in run.artifacts if folder else ():
+                (made / artifact.digest).write_bytes(run.contents[artifact.name])
+            unneeded = {} if folder else {"timeline": None}
+            runs.append(run.model_copy(update={"contents": {}, **unneeded}))
             bar.update(task, advance=1, refresh=True)
 
         try:
@@ -93,12 +99,15 @@ def _run_spec(
             err.print("Interrupted. The finished runs are kept.")
         finally:
             runs.sort(key=lambda run: (run.trial, run.repetition))
-            _save(manifest, runs, circuit_copies, csv, level, folder)
+            _save(manifest, runs, circuit_copies, made, csv, level, folder)
 
     by_trial = defaultdict(list)
     for run in runs:
         by_trial[run.trial].append(run)
     print_results([(trial, summarise(by_trial[trial.number])) for trial in plan.trials])
+    if names := ", ".join(sorted({each.name for run in runs for each in run.artifacts})):
+        where = f"They are in {folder / ARTIFACTS}." if folder else "--out DIR keeps them."
+        err.print(f"Artifacts: {names}. {where}")
     for left in ledger.undestroyed():
         err.print(f"Hosts may still be running. Try 'mpcbed deployments destroy {left.id}'.")
         err.print(left.error or "")
@@ -121,7 +130,7 @@ def _sites(
 async def _run_all(
     assignments: Iterable[Assignment],
     site: Callable[[str], Site],
-    report: Callable[[Run], None],
+    report: Callable[[FreshRun], None],
     errors: list[str],
 ) -> None:
     task = asyncio.current_task()
@@ -155,12 +164,18 @@ def _save(
     manifest: Manifest,
     runs: list[Run],
     circuits: dict[str, Path],
+    made: Path,
     csv: Path | None,
     level: Level,
     folder: Path | None,
 ) -> None:
+    """`made` has the artifacts by digest."""
+
+    def content_of(_: Run, artifact: Artifact) -> bytes:
+        return (made / artifact.digest).read_bytes()
+
     if folder:
-        write_bundle(folder, manifest, lambda _: runs, circuits)
+        write_bundle(folder, manifest, lambda _: runs, circuits, content_of)
     if csv:
         rates = {name for run in runs for name in run.rates}
         with csv.open("w", encoding="utf-8", newline="") as file:

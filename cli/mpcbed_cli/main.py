@@ -60,6 +60,7 @@ SpecFile = Annotated[Path, typer.Argument(help="A spec in YAML or JSON.", dir_ok
 Id = Annotated[UUID, typer.Argument(metavar="ID")]
 CsvFile = Annotated[Path | None, typer.Option(help="Write the CSV to this file.", dir_okay=False)]
 CsvLevel = Annotated[Level, typer.Option(help="What a row of the CSV is.")]
+Trials = Annotated[str | None, typer.Option(help="Only these, as in 1,4-6.")]
 Wait = Annotated[
     bool, typer.Option("--wait", help="Follow it, and exit with 0 only if every run is ok.")
 ]
@@ -195,7 +196,8 @@ def run(
     csv: CsvFile = None,
     level: CsvLevel = Level.RUNS,
     out: Annotated[
-        Path | None, typer.Option(help="Write the bundle to this folder.", file_okay=False)
+        Path | None,
+        typer.Option(help="Write the bundle, with logs and artifacts, here.", file_okay=False),
     ] = None,
     preview: Preview = False,
     engine: Annotated[
@@ -242,7 +244,7 @@ def export(
     ] = None,
     level: CsvLevel = Level.RUNS,
     kind: Annotated[Format, typer.Option("--format")] = Format.CSV,
-    trials: Annotated[str | None, typer.Option(help="Only these, as in 1,4-6.")] = None,
+    trials: Trials = None,
     measurement: Annotated[str | None, typer.Option(help="For latex; wall_ms unless set.")] = None,
     baseline: Annotated[
         str | None, typer.Option(help="For latex: a trial's number, or as in transport:tcp.")
@@ -262,6 +264,20 @@ def export(
         "baseline": baseline,
     }
     download(_settings(), f"/experiments/{experiment}/{_EXPORTS[kind]}", query, csv)
+
+
+@app.command()
+def artifacts(
+    experiment: Id,
+    out: Annotated[
+        Path | None, typer.Option(help="Download them to this folder.", file_okay=False)
+    ] = None,
+    trials: Trials = None,
+) -> None:
+    """List or download the files that an experiment's runs made."""
+    from mpcbed_cli.remote_artifacts import fetch_artifacts
+
+    fetch_artifacts(_settings(), experiment, trials, out)
 
 
 @app.command("import")

@@ -28,6 +28,7 @@ from mpcbed.spec.expansion import LeftOut
 from mpcbed.trial import Trial
 from mpcbed_cli.client import ServerUnwellError, server
 from mpcbed_cli.output import CommandError, err, out
+from mpcbed_cli.remote_artifacts import mention_artifacts
 from mpcbed_cli.report import (
     DeploymentSteps,
     print_estimate,
@@ -72,6 +73,7 @@ def _await_results(client: httpx.Client, route: str) -> bool:
     experiment = _follow(client, route)
     results = [(Trial(**trial), Summary(**trial["summary"])) for trial in experiment["trials"]]
     print_results(results, to_stderr=True)
+    mention_artifacts(client, experiment["id"])
     for error in experiment["errors"]:
         err.print(error)
     for deployment in experiment.get("deployments", []):
@@ -123,7 +125,7 @@ def _zipped(folder: Path, target: Path) -> Path:
     """Only what belongs to the bundle, since its folder may hold anything else."""
     bundle = open_bundle(folder)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in (MANIFEST, RUNS, *bundle.circuits):
+        for name in (MANIFEST, RUNS, *bundle.circuits, *bundle.artifacts()):
             archive.write(str(bundle.root / name), name)
     return target
 

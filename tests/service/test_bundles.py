@@ -155,7 +155,7 @@ def test_a_folder_of_the_first_release_imports_and_exports_again(stack, tmp_path
     written = [json.loads(line) for line in (early / "runs.jsonl").read_text().splitlines()]
     route = f"/experiments/{experiment['id']}"
     added_since = dict.fromkeys(["process_ms", "predicted_ms", "chosen_plan", "plan_reason"])
-    added_since |= {"self_reported": [], "rates": {}}
+    added_since |= {"self_reported": [], "rates": {}, "artifacts": []}
     served = stack.api.get(f"{route}/trials/1/runs").json()["items"]
     assert served == [run | added_since for run in written]
     assert experiment["warnings"] == [

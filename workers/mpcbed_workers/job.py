@@ -13,7 +13,7 @@ from sqlalchemy.exc import DataError
 from sqlalchemy.orm import Session
 
 from mpcbed.files import is_full_disk
-from mpcbed.results import Run
+from mpcbed.results import FreshRun, Run
 from mpcbed.store import jobs, quotas, summaries
 from mpcbed.store.database import CONNECTION_LOST, Sessions
 from mpcbed.store.errors import QuotaError
@@ -130,12 +130,12 @@ class HeldJob:
             renewer.join()
         return "done", None
 
-    def _store(self, run: Run) -> None:
+    def _store(self, run: FreshRun) -> None:
         # A run that a shutdown broke off is made again by the job's next holder.
         if run.status == "cancelled" and not self._cancel_requested:
             return
         try:
-            self._patiently(lambda session: jobs.store_run(session, self._claim, run))
+            self._patiently(lambda session: jobs.store_run(session, self._claim, run, run.contents))
         except DataError as error:
             cause = str(error.orig).partition("\n")[0]
             identity = run.model_dump(include={"trial", "repetition", "started_at", "logs"})

@@ -12,6 +12,7 @@ from fastapi import APIRouter, Depends, FastAPI, Response
 from mpcbed import __version__
 from mpcbed.api import (
     account,
+    artifacts,
     auth,
     bundles,
     catalog,
@@ -93,7 +94,7 @@ def create_app() -> FastAPI:
         experiments,
         results,
     )
-    for resource in (*resources, comparisons, exports, bundles, sharing):
+    for resource in (*resources, artifacts, comparisons, exports, bundles, sharing):
         private.include_router(resource.router)
 
     @private.get("/openapi.json", include_in_schema=False)

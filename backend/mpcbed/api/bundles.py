@@ -37,7 +37,7 @@ class ZipResponse(StreamingResponse):
 
 @router.get("/{experiment_id}/bundle.zip", response_class=ZipResponse, dependencies=COUNTED)
 def export_bundle(experiment: ExperimentDep, service: ServiceDep) -> ZipResponse:
-    """The spec, circuits, results and provenance."""
+    """The spec, its files, the results, their provenance and the artifacts."""
 
     # Whole before the answer begins, so that a failure is not a short file.
     with ExitStack() as stack:

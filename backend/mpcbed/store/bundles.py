@@ -12,13 +12,13 @@ from sqlalchemy.orm import Session
 from mpcbed.accounts import ADMINISTRATOR
 from mpcbed.bundle import Bundle, Folder, Manifest, place_of, portable, write_bundle
 from mpcbed.own_engine import inspect_circuit
-from mpcbed.results import Run
+from mpcbed.results import Artifact, Run
 from mpcbed.scratch import scratch_folder
 from mpcbed.spec.circuit_references import with_circuits
 from mpcbed.spec.entries import UPLOAD_KEY
 from mpcbed.spec.errors import SpecError
 from mpcbed.spec.model import Spec
-from mpcbed.store import circuits, experiments, quotas, runs, summaries
+from mpcbed.store import artifacts, circuits, experiments, quotas, runs, summaries
 from mpcbed.store.circuits import StoredCircuits
 from mpcbed.store.experiments import Progress
 from mpcbed.store.tables import ExperimentRow, JobRow, RunRow, TrialRow
@@ -53,6 +53,9 @@ def export(session: Session, experiment: Progress, root: Folder, cache: Path) ->
     def stored_runs(model: type[Run]) -> Iterator[Run]:
         return runs.read(session, model, experiment.id)
 
+    def content_of(run: Run, artifact: Artifact) -> bytes | None:
+        return artifacts.content(session, experiment.id, run.trial, run.repetition, artifact.name)
+
     manifest = Manifest(
         id=experiment.id,
         spec=portable(Spec.model_validate(row.spec), rename),
@@ -65,7 +68,7 @@ def export(session: Session, experiment: Progress, root: Folder, cache: Path) ->
         status=experiment.status if experiment.finished_at else "cancelled",
         errors=experiment.errors,
     )
-    write_bundle(root, manifest, stored_runs, paths)
+    write_bundle(root, manifest, stored_runs, paths, content_of)
 
 
 def load(session: Session, bundle: Bundle, owner: UUID = ADMINISTRATOR) -> UUID:
@@ -124,10 +127,9 @@ def _load(session: Session, bundle: Bundle, experiment_id: UUID, owner: UUID) ->
     job.stored_bytes = len(manifest.model_dump_json())
     session.add(experiment)
     session.flush()
-    own = {"experiment_id": experiment_id}
     trials = [
-        own
-        | {
+        {
+            "experiment_id": experiment_id,
             "number": t.number,
             "job_id": job.id,
             "key": t.key,
@@ -136,13 +138,30 @@ def _load(session: Session, bundle: Bundle, experiment_id: UUID, owner: UUID) ->
         for t in manifest.trials
     ]
     session.execute(insert(TrialRow), trials)
+    if lacking := _load_runs(session, bundle, job, owner):
+        warning = f"The bundle lacks {lacking:,} of its runs' artifacts."
+        experiment.warnings = [*experiment.warnings, warning]
+
+
+def _load_runs(session: Session, bundle: Bundle, job: JobRow, owner: UUID) -> int:
+    """Returns how many artifacts are missing."""
+    lacking = 0
     for batch, size in _batches(bundle.runs()):
-        job.stored_bytes += size
+        for run in batch:
+            present = bundle.artifacts_of(run)
+            lacking += len(run.artifacts) - len(present)
+            run.artifacts = present
+        job.stored_bytes += size + sum(each.size_bytes for run in batch for each in run.artifacts)
         quotas.require_storage(session, owner, locking=False)
         session.execute(
             insert(RunRow).execution_options(render_nulls=True),
-            [run.model_dump() | own for run in batch],
+            [run.model_dump() | {"experiment_id": job.experiment_id} for run in batch],
         )
+        for run in batch:
+            for each in run.artifacts:
+                content = bundle.artifact(run, each)
+                artifacts.add(session, job.experiment_id, run, each.name, content)
+    return lacking
 
 
 def _batches(all_runs: Iterable[Run]) -> Iterator[tuple[list[Run], int]]:

@@ -1,7 +1,7 @@
 """Jobs and their leases. Every write by a worker checks its fencing token."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -15,6 +15,7 @@ from mpcbed.accounts import ADMINISTRATOR
 from mpcbed.logs import about
 from mpcbed.results import Run
 from mpcbed.spec.model import RunSettings
+from mpcbed.store import artifacts
 from mpcbed.store.tables import UNFINISHED, ExperimentRow, JobRow, RunRow, Status, TrialRow, UserRow
 from mpcbed.store.workers import Abilities, sandbox_on
 from mpcbed.trial import Trial
@@ -94,12 +95,18 @@ def require_held(session: Session, held: Claim) -> None:
     _fenced(session, held, status="running")
 
 
-def store_run(session: Session, held: Claim, run: Run) -> None:
+def store_run(
+    session: Session, held: Claim, run: Run, contents: Mapping[str, bytes] | None = None
+) -> None:
+    """`contents` are those of its artifacts, by name."""
     # The update locks the job's row, so that the lease cannot pass on before this commits.
-    size = len(run.model_dump_json())
+    size = len(run.model_dump_json()) + sum(each.size_bytes for each in run.artifacts)
     _fenced(session, held, _IN_TIME, lapses=0, stored_bytes=JobRow.stored_bytes + size)
     values = run.model_dump() | {"experiment_id": held.experiment_id}
-    session.execute(insert(RunRow).values(values).on_conflict_do_nothing())
+    new = insert(RunRow).values(values).on_conflict_do_nothing()
+    if session.scalar(new.returning(RunRow.trial)):
+        for name, content in (contents or {}).items():
+            artifacts.add(session, held.experiment_id, run, name, content)
 
 
 def finish(session: Session, held: Claim, status: Status, error: str | None = None) -> None:

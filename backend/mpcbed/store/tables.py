@@ -160,7 +160,7 @@ class JobRow(Base):
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
     error: Mapped[str | None]
-    # Of its trials and runs, as JSON.
+    # Of its trials and runs, as JSON, and of their artifacts.
     stored_bytes: Mapped[int] = mapped_column(server_default="0")
 
 
@@ -229,6 +229,26 @@ class RunRow(Base):
     provenance: Mapped[dict[str, Any]] = mapped_column(JSON)
     logs: Mapped[list[str]] = mapped_column(JSONB)
     timeline: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    artifacts: Mapped[list[dict[str, Any]]] = mapped_column(JSONB, server_default="[]")
+
+
+class ArtifactRow(Base):
+    """The content of one that its run lists."""
+
+    __tablename__ = "artifacts"
+    __table_args__ = (
+        ForeignKeyConstraint(
+            ["experiment_id", "trial", "repetition"],
+            ["runs.experiment_id", "runs.trial", "runs.repetition"],
+            ondelete="CASCADE",
+        ),
+    )
+
+    experiment_id: Mapped[UUID] = mapped_column(primary_key=True)
+    trial: Mapped[int] = mapped_column(primary_key=True)
+    repetition: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    content: Mapped[bytes]
 
 
 class DeploymentRow(Base):

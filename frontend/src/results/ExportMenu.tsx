@@ -64,7 +64,7 @@ export function ExportMenu({ experiment, measurement, table, pictures }: Props):
   ];
   const bundle: Offer = {
     title: "Bundle",
-    hint: "Spec, circuits and all results, to import elsewhere",
+    hint: "Spec, files, results and artifacts, to import elsewhere",
     formats: [{ name: "ZIP", href: exportUrl(id, "bundle.zip") }],
   };
   return (

@@ -6,6 +6,7 @@ import type { Run } from "../api/types";
 import { Facts } from "../components/Facts";
 import { Section } from "../components/Section";
 import { formatBytes, formatInstant } from "../format";
+import { labelOfArtifact } from "./Artifacts";
 import { withCaveat } from "./caveats";
 import { HOST_HEADINGS, hostRows } from "./hosts";
 import { measurement, WALL_TIME } from "./measurements";
@@ -46,6 +47,9 @@ function factsOf(run: Run): [string, string][] {
   if (run.choice_reason) facts.push(["Reason", run.choice_reason]);
   if (run.chosen_plan) facts.push(["Chosen plan", run.chosen_plan]);
   if (run.plan_reason) facts.push(["Reason for the plan", run.plan_reason]);
+  if (run.artifacts.length > 0) {
+    facts.push(["Artifacts", run.artifacts.map(labelOfArtifact).join(", ")]);
+  }
   return facts;
 }
 

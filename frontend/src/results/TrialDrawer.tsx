@@ -13,6 +13,7 @@ import { useSearchParameter } from "../useSearchParameter";
 import { medianRun } from "../why/medianRun";
 import { RunsTable } from "../why/RunsTable";
 import { Why } from "../why/Why";
+import { Artifacts } from "./Artifacts";
 import { inFull } from "./axes";
 import { withCaveat } from "./caveats";
 import { measurement, WALL_TIME } from "./measurements";
@@ -119,6 +120,7 @@ function Runs({
           missing ? [`This trial has no run ${picked}, so run ${shown.repetition} is shown.`] : []
         }
       />
+      <Artifacts experimentId={experimentId} run={shown} />
       <Section title="Why" hint={`Run ${shown.repetition}`} controls={picker}>
         <Notices title="Error" color="red" texts={shown.error ? [shown.error] : []} />
         <Notices title="Warnings" color="yellow" texts={shown.warnings} />

@@ -7,7 +7,8 @@ import { CopyField } from "../components/CopyField";
 import { Failure } from "../components/states";
 
 const WHAT_IS_SEEN: Record<SharedKind, string> = {
-  experiment: "see and export this experiment, with its spec, note, logs and circuits",
+  experiment:
+    "see and export this experiment, with its spec, note, logs, circuits, zones and artifacts",
   engine: "download all the files of this version",
   circuit: "download this circuit",
 };

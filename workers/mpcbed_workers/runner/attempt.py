@@ -1,6 +1,7 @@
 """One set of party processes and the runs made with them, whatever kind of engine they are."""
 
 import asyncio
+import hashlib
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,7 @@ from mpcbed.analysis.measure import Measured, milliseconds
 from mpcbed.analysis.replay import TraceError
 from mpcbed.analysis.timeline import timeline
 from mpcbed.contract import Result, Selection, Verdict
-from mpcbed.results import RunStatus, TracedRun
+from mpcbed.results import MAX_ARTIFACT_BYTES, Artifact, FreshRun, RunStatus
 from mpcbed.timeline import Timeline
 from mpcbed.trial import Trial
 from mpcbed.uploads.definition import OWN_WORKLOAD
@@ -45,16 +46,16 @@ class Attempt(ABC):
         if trial.is_uploaded and (most_s := bench.assignment.sandbox.time_s) < settings.timeout_s:
             self._limit_s, self._limit = most_s, f"the sandbox's time limit is {most_s:g} s"
 
-    async def work_off(self, pending: deque[int]) -> TracedRun | None:
+    async def work_off(self, pending: deque[int]) -> FreshRun | None:
         """Take repetitions from `pending`, up to the first that fails. That one is returned."""
         started_at = datetime.now(UTC)
 
-        def next_run(outcome: Mapping[str, object]) -> TracedRun:
+        def next_run(outcome: Mapping[str, object]) -> FreshRun:
             identity = {"trial": self._trial.number, "repetition": pending.popleft()}
             context = {"started_at": started_at, "measured_rtt_ms": self._probe.rtt_ms}
-            return TracedRun.model_validate(self._known() | context | identity | {**outcome})
+            return FreshRun.model_validate(self._known() | context | identity | {**outcome})
 
-        def failed_run(status: RunStatus, error: str) -> TracedRun:
+        def failed_run(status: RunStatus, error: str) -> FreshRun:
             return next_run({"status": status, "error": error})
 
         try:
@@ -175,12 +176,31 @@ class Attempt(ABC):
     def _outcome(
         self, measured: Measured, verdict: Verdict, link: LinkReport, warnings: Sequence[str]
     ) -> Outcome:
+        contents, dropped = _contents(verdict)
         return measured.totals.model_dump(exclude_none=True) | {
             "status": "ok" if verdict.correct else "wrong",
             "verified": verdict.verified,
             "error": None if verdict.correct else verdict.detail,
             "wire_bytes": link.wire_bytes,
-            "warnings": list(dict.fromkeys([*warnings, *link.warnings, *measured.warnings])),
+            "warnings": list(
+                dict.fromkeys([*warnings, *link.warnings, *measured.warnings, *dropped])
+            ),
             "phases": measured.phases,
             "provenance": self._provenance() | {"link": link.details},
+            "artifacts": [
+                Artifact(name=name, size_bytes=len(data), digest=hashlib.sha256(data).hexdigest())
+                for name, data in contents.items()
+            ],
+            "contents": contents,
         }
+
+
+def _contents(verdict: Verdict) -> tuple[dict[str, bytes], list[str]]:
+    """Of the artifacts that can be kept, and a warning for each other one."""
+    made = {each.name: each.text.encode() for each in verdict.artifacts}
+    kept = {name: data for name, data in made.items() if len(data) <= MAX_ARTIFACT_BYTES}
+    return kept, [
+        f"The artifact {name} was not kept: it has more than {MAX_ARTIFACT_BYTES >> 20} MiB."
+        for name in made
+        if name not in kept
+    ]

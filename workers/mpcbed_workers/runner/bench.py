@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from mpcbed.results import Run
+from mpcbed.results import FreshRun
 from mpcbed_workers.runner import stalls
 from mpcbed_workers.runner.assignment import Assignment
 from mpcbed_workers.runner.judge import Judge
@@ -20,7 +20,7 @@ class Bench:
     lease: Lease
     judge: Judge
     workshop: Workshop
-    report: Callable[[Run], None]
+    report: Callable[[FreshRun], None]
     # By the monotonic clock: when the last program's packets have left the links.
     settled_at: float = 0
     program_runs: Iterator[int] = field(default_factory=count)

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from mpcbed.results import Run
+from mpcbed.results import FreshRun
 from mpcbed_workers.runner.assignment import Assignment as Assignment
 from mpcbed_workers.runner.bench import Bench
 from mpcbed_workers.runner.connection import Connection
@@ -24,14 +24,16 @@ REST_S = 60
 logger = logging.getLogger(__name__)
 
 
-async def run_trials(assignment: Assignment, site: Site, report: Callable[[Run], None]) -> None:
+async def run_trials(
+    assignment: Assignment, site: Site, report: Callable[[FreshRun], None]
+) -> None:
     """A run that goes wrong is reported, and the others go on. Raises SiteError.
 
     When cancelled, it reports the run in progress as `cancelled` and stops its processes.
     """
     finished, losses = set(assignment.finished), 0
 
-    def note(run: Run) -> None:
+    def note(run: FreshRun) -> None:
         nonlocal losses
         report(run)
         finished.add((run.trial, run.repetition))
@@ -52,7 +54,7 @@ async def run_trials(assignment: Assignment, site: Site, report: Callable[[Run],
 
 
 async def _run_on_one_lease(
-    assignment: Assignment, site: Site, report: Callable[[Run], None]
+    assignment: Assignment, site: Site, report: Callable[[FreshRun], None]
 ) -> None:
     trials, own_engine = assignment.trials, assignment.files[assignment.judge_digest]
     async with (
