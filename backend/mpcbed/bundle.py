@@ -18,7 +18,7 @@ from pydantic_core import to_json
 from ruamel.yaml import YAML
 
 from mpcbed.analysis.links import nominal_link
-from mpcbed.contract import ESCAPED_NUL
+from mpcbed.contract import ESCAPED_NUL, FileKind
 from mpcbed.export import Level, csv_lines
 from mpcbed.files import ARCHIVE_DAMAGE, open_zip
 from mpcbed.network import MAX_PARTIES
@@ -27,7 +27,7 @@ from mpcbed.spec.circuit_references import FILE_KEY, with_circuits
 from mpcbed.spec.errors import SpecError, quoted
 from mpcbed.spec.expansion import MAX_COMBINATIONS, LeftOut
 from mpcbed.spec.model import Spec
-from mpcbed.trial import CircuitFile, Trial
+from mpcbed.trial import Trial, UserFile
 
 FORMAT = 1
 MANIFEST = "experiment.json"
@@ -60,11 +60,11 @@ class Manifest(BaseModel):
     errors: list[str] = []
 
 
-def place_of(file: CircuitFile) -> str:
+def place_of(file: UserFile) -> str:
     """It keeps its name, so that running the bundle's spec gives the same titles."""
     name = file.name
     usable = name.strip(".") and "/" not in name and len(name.encode()) <= _LONGEST_FILE_NAME_BYTES
-    return f"circuits/{file.digest}/{name if usable else 'circuit'}"
+    return f"{file.kind}s/{file.digest}/{name if usable else file.kind}"
 
 
 def artifact_place(run: Run | RunArtifacts, artifact: Artifact) -> str:
@@ -76,8 +76,8 @@ def _bundled(run: Run, artifact: Artifact) -> str:
     return f"{ARTIFACTS}/{artifact_place(run, artifact)}"
 
 
-def portable(spec: Spec, find: Callable[[str, str], CircuitFile | None]) -> Spec:
-    """With each circuit named by its place in the bundle. `find` gets a key and its value."""
+def portable(spec: Spec, find: Callable[[str, str], UserFile | None]) -> Spec:
+    """With each file named by its place in the bundle. `find` gets a key and its value."""
 
     def rename(key: str, value: str) -> tuple[str, str]:
         file = find(key, value)
@@ -93,7 +93,10 @@ def write_bundle(
     circuits: Mapping[str, Path],
     content_of: Callable[[Run, Artifact], bytes | None] = lambda *_: None,
 ) -> None:
-    """`runs` gives them in order, with at least a model's fields. `circuits` are by place."""
+    """`runs` gives them in order, with at least a model's fields.
+
+    `circuits` has the user's files of every kind, by place.
+    """
     if isinstance(root, Path):
         _remove_artifacts(root)
     with _created(root, MANIFEST) as file:
@@ -178,21 +181,25 @@ class Bundle:
 
     @property
     def circuits(self) -> list[str]:
+        return self.files("circuit")
+
+    def files(self, kind: FileKind) -> list[str]:
         """The places of those that it has. The first bundles have none."""
-        folder = self.root / "circuits"
+        folder = self.root / f"{kind}s"
         digests = [each for each in folder.iterdir() if each.is_dir()] if folder.is_dir() else []
-        places = [
-            f"circuits/{each.name}/{file.name}" for each in digests for file in each.iterdir()
-        ]
+        places = [f"{kind}s/{each.name}/{file.name}" for each in digests for file in each.iterdir()]
         named = self.manifest.spec.model_dump_json()
         return [place for place in places if to_json(place).decode() in named]
 
-    def circuit(self, place: str) -> bytes:
+    def file(self, place: str) -> bytes:
         with self._opened(place) as file:
             content = _whole(file)
             if hashlib.sha256(content).hexdigest() != place.split("/")[1]:
-                raise SpecError("", "it is not the circuit that was run: its digest differs")
+                raise SpecError("", "it is not the file that was run: its digest differs")
         return content
+
+    # Its released name.
+    circuit = file
 
     def artifacts(self) -> Iterator[str]:
         """The places of those that it has."""
@@ -266,7 +273,9 @@ def _require_storable(text: str, moment: datetime | None, place: str) -> None:
 
 def _only_files(key: str, value: str) -> tuple[str, str]:
     if key != FILE_KEY:
-        raise SpecError("spec", f"a bundle names its circuits by '{FILE_KEY}', not by '{key}'")
+        raise SpecError(
+            "spec", f"a bundle names its circuits and zones by '{FILE_KEY}', not by '{key}'"
+        )
     return key, value
 
 

@@ -18,6 +18,9 @@ from pydantic.json_schema import GenerateJsonSchema
 CONTRACT_VERSION = 1
 OWN_ENGINE = "mpcbed"
 CIRCUIT_FILE_FORMAT = "circuit-file"
+FileKind = Literal["circuit", "zone"]
+# The `format` of a parameter that is a file of the user's.
+FILE_FORMATS: dict[str, FileKind] = {CIRCUIT_FILE_FORMAT: "circuit", "zone-file": "zone"}
 # In JSON: an escape that is not itself escaped. PostgreSQL has no place for this character.
 ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
 UNIT_PATTERN = "[a-z][a-z0-9_]{0,31}"

@@ -4,11 +4,11 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mpcbed import binaries
 from mpcbed.catalog import Engine
-from mpcbed.contract import CheckReply, Combination, EngineDescription
+from mpcbed.contract import CheckReply, Combination, EngineDescription, FileKind
 from mpcbed.files import file_digest
 
 _TIMEOUT_S = 120
@@ -28,6 +28,17 @@ class CircuitInfo(BaseModel):
     output_bits: list[int]
 
 
+class ZoneInfo(BaseModel):
+    origin: str | None = Field(description="None if a spec must give it.")
+    names: int
+    records: int
+    signatures: int = Field(description="How many signing it takes.")
+
+
+FileInfo = CircuitInfo | ZoneInfo
+_INFO: dict[FileKind, type[FileInfo]] = {"circuit": CircuitInfo, "zone": ZoneInfo}
+
+
 def describe(program: Path = binaries.ENGINE) -> Engine:
     description = EngineDescription.model_validate_json(_ask(["describe"], program=program))
     return Engine(digest=file_digest(program), **description.model_dump())
@@ -41,12 +52,16 @@ def check(combinations: Sequence[Combination]) -> list[CheckReply]:
     return [replies[line] for line in lines]
 
 
-def inspect_circuit(path: Path, name: str) -> CircuitInfo:
+def inspect_file(kind: FileKind, path: Path, name: str) -> FileInfo:
     """Raises ValueError with the line and the cause, calling the file `name`."""
     try:
-        return CircuitInfo.model_validate_json(_ask(["circuit", "info", "--json", "--", str(path)]))
+        return _INFO[kind].model_validate_json(_ask([kind, "info", "--json", "--", str(path)]))
     except EngineError as error:
         raise ValueError(f"{name}: {str(error).rpartition(f'{path}: ')[2]}") from None
+
+
+def inspect_circuit(path: Path, name: str) -> CircuitInfo:
+    return CircuitInfo.model_validate(inspect_file("circuit", path, name))
 
 
 def _ask(arguments: list[str], lines: str = "", program: Path = binaries.ENGINE) -> str:

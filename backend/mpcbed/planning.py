@@ -7,7 +7,7 @@ from mpcbed.analysis.cost import DeploymentEstimate, broken_limit, estimate_depl
 from mpcbed.analysis.forecast import capacity_warnings, trial_seconds
 from mpcbed.catalog import Catalog
 from mpcbed.contract import OWN_ENGINE, CheckReply, Combination, Estimate, Selection
-from mpcbed.spec.choices import Circuits
+from mpcbed.spec.choices import UserFiles
 from mpcbed.spec.errors import SpecError
 from mpcbed.spec.expansion import Candidate, LeftOut, expand
 from mpcbed.spec.model import Spec, read_spec
@@ -31,7 +31,7 @@ class Plan(BaseModel):
     warnings: list[str]
 
 
-def plan_experiment(document: dict[str, JsonValue], catalog: Catalog, circuits: Circuits) -> Plan:
+def plan_experiment(document: dict[str, JsonValue], catalog: Catalog, circuits: UserFiles) -> Plan:
     """Raises SpecError."""
     expansion = expand(read_spec(document), catalog, circuits)
     spec, left_out = expansion.spec, list(expansion.left_out)
@@ -85,12 +85,13 @@ def _require_within_limits(deployments: list[DeploymentEstimate], catalog: Catal
 
 
 def _checked(
-    candidates: list[Candidate], circuits: Circuits, catalog: Catalog
+    candidates: list[Candidate], circuits: UserFiles, catalog: Catalog
 ) -> list[tuple[Trial, CheckReply]]:
     """An entry whose own values are refused throughout its sweep is a mistake, not a gap."""
     trials = [candidate.trial for candidate in candidates]
     answers = own_engine.check([_question(trial, circuits, catalog) for trial in trials])
     replies = [_applicable(*pair, catalog) for pair in zip(trials, answers, strict=True)]
+    replies = [_as_the_user_knows(*pair, circuits) for pair in zip(trials, replies, strict=True)]
     pairs = list(zip(candidates, replies, strict=True))
     usable = {
         place for candidate, reply in pairs if reply.ok for place in candidate.places.values()
@@ -103,7 +104,17 @@ def _checked(
     return list(zip(trials, replies, strict=True))
 
 
-def _question(trial: Trial, circuits: Circuits, catalog: Catalog) -> Combination:
+def _as_the_user_knows(trial: Trial, reply: CheckReply, circuits: UserFiles) -> CheckReply:
+    """The engine calls a file by the path of our copy."""
+    if reply.reason is None:
+        return reply
+    reason = reply.reason
+    for file in trial.files:
+        reason = reason.replace(str(circuits.path(file)), file.name)
+    return reply.model_copy(update={"reason": reason})
+
+
+def _question(trial: Trial, circuits: UserFiles, catalog: Catalog) -> Combination:
     """Another engine runs only on a worker, so ours checks the workload and the transport."""
     combination = trial.combination(lambda file: str(circuits.path(file)))
     if trial.engine == OWN_ENGINE:

@@ -4,13 +4,26 @@ from collections.abc import Callable, Iterable
 
 from pydantic import BaseModel, Field
 
-from mpcbed.contract import Combination, Connection, EngineForm, Gates, SecurityModel, Selection
+from mpcbed.contract import (
+    Combination,
+    Connection,
+    EngineForm,
+    FileKind,
+    Gates,
+    SecurityModel,
+    Selection,
+)
 from mpcbed.network import Network
 
 
-class CircuitFile(BaseModel):
+class UserFile(BaseModel):
     name: str
     digest: str
+    kind: FileKind = "circuit"
+
+
+# Its released name.
+CircuitFile = UserFile
 
 
 class Choice(Selection):
@@ -18,12 +31,12 @@ class Choice(Selection):
 
     label: str | None = None
     title: str = Field(description="The label, or the name with the parameters that the spec set.")
-    files: dict[str, CircuitFile] = Field(
-        default={}, description="The circuit behind each parameter that names one."
+    files: dict[str, UserFile] = Field(
+        default={}, description="The file behind each parameter that names one."
     )
 
-    def selection(self, locate: Callable[[CircuitFile], str]) -> Selection:
-        """What an engine is told, given where its host keeps each circuit."""
+    def selection(self, locate: Callable[[UserFile], str]) -> Selection:
+        """What an engine is told, given where its host keeps each file."""
         paths = {parameter: locate(file) for parameter, file in self.files.items()}
         return Selection(name=self.name, parameters=self.parameters | paths)
 
@@ -60,11 +73,11 @@ class Trial(BaseModel):
         return self.engine_form != "installed"
 
     @property
-    def files(self) -> list[CircuitFile]:
+    def files(self) -> list[UserFile]:
         choices = (self.protocol, self.workload, self.transport)
         return [file for choice in choices for file in choice.files.values()]
 
-    def combination(self, locate: Callable[[CircuitFile], str]) -> Combination:
+    def combination(self, locate: Callable[[UserFile], str]) -> Combination:
         return Combination(
             protocol=self.protocol.selection(locate),
             workload=self.workload.selection(locate),

@@ -20,7 +20,7 @@ from mpcbed.uploads.definition import Upload
 from mpcbed_cli.findings import Finding, print_findings
 from mpcbed_cli.local_engines import LocalEngines
 from mpcbed_cli.output import CommandError
-from mpcbed_cli.spec_file import LocalCircuits
+from mpcbed_cli.spec_file import LocalFiles
 from mpcbed_workers.abilities import site_offers
 from mpcbed_workers.runner.process import EngineFailedError
 from mpcbed_workers.runner.sandbox import Contents, File, Order
@@ -44,7 +44,7 @@ def check_engine(settings: Settings, source: Path) -> bool:
         emulator = catalog.site(EMULATOR)
         if obstacle := emulator.unavailable or emulator.no_sandbox:
             raise CommandError(f"it cannot be run here. {obstacle}")
-        circuits = LocalCircuits(source, Path(copies))
+        files = LocalFiles(source, Path(copies))
 
         def findings() -> Iterator[Finding]:
             names = ", ".join(protocol.name for protocol in upload.protocols)
@@ -54,11 +54,11 @@ def check_engine(settings: Settings, source: Path) -> bool:
             for protocol in upload.protocols:
                 for keys in _cases(upload, protocol):
                     try:
-                        plan = _plan(protocol, keys, catalog, circuits)
+                        plan = _plan(protocol, keys, catalog, files)
                     except SpecError as error:
                         yield "note", f"{protocol.name} was not run: {error}"
                         break
-                    yield from _runs(plan, engines, circuits)
+                    yield from _runs(plan, engines, files)
 
         try:
             return print_findings(findings())
@@ -116,7 +116,7 @@ def _cases(upload: Upload, protocol: CatalogProtocol) -> Iterator[dict[str, Json
 
 
 def _plan(
-    protocol: CatalogProtocol, keys: dict[str, JsonValue], catalog: Catalog, circuits: LocalCircuits
+    protocol: CatalogProtocol, keys: dict[str, JsonValue], catalog: Catalog, files: LocalFiles
 ) -> Plan:
     """With the first of its workloads that needs no parameter and takes that many parties."""
     spec: dict[str, JsonValue] = {
@@ -128,15 +128,15 @@ def _plan(
     refusal = SpecError("", "it has no workload")
     for workload in sorted(protocol.workloads, key=lambda name: name not in _SMALL_WORKLOADS):
         try:
-            return plan_experiment(spec | keys | {"workloads": [workload]}, catalog, circuits)
+            return plan_experiment(spec | keys | {"workloads": [workload]}, catalog, files)
         except SpecError as error:
             refusal = error
     raise refusal
 
 
-def _runs(plan: Plan, engines: LocalEngines, circuits: LocalCircuits) -> Iterator[Finding]:
+def _runs(plan: Plan, engines: LocalEngines, files: LocalFiles) -> Iterator[Finding]:
     runs: list[Run] = []
-    for assignment in engines.assignments(plan, circuits):
+    for assignment in engines.assignments(plan, files):
         asyncio.run(run_trials(assignment, SITES[EMULATOR], runs.append))
     for trial in plan.trials:
         own = [run for run in runs if run.trial == trial.number]

@@ -12,7 +12,7 @@ from mpcbed.trial import by_network
 from mpcbed.uploads.definition import Upload
 from mpcbed.uploads.offers import with_uploads
 from mpcbed.uploads.package import read_package
-from mpcbed_cli.spec_file import LocalCircuits
+from mpcbed_cli.spec_file import LocalFiles
 from mpcbed_workers.abilities import installed_engines, with_sandbox
 from mpcbed_workers.runner.assignment import Assignment
 from mpcbed_workers.runner.workshop import describe
@@ -49,7 +49,7 @@ class LocalEngines:
         offers = with_sandbox(list(sites), self._settings) if self._uploads else sites
         return with_uploads(build_catalog(self._installed, offers), self._uploads, versions=True)
 
-    def assignments(self, plan: Plan, circuits: LocalCircuits) -> list[Assignment]:
+    def assignments(self, plan: Plan, circuits: LocalFiles) -> list[Assignment]:
         return [
             Assignment(
                 trials,

@@ -20,12 +20,12 @@ from mpcbed.planning import Plan, plan_experiment
 from mpcbed.results import Artifact, FreshRun, Run
 from mpcbed.scratch import scratch_folder
 from mpcbed.settings import Settings
-from mpcbed.trial import CircuitFile
+from mpcbed.trial import UserFile
 from mpcbed_cli.deployments import NarratedLedger, destroy_abandoned
 from mpcbed_cli.local_engines import LocalEngines
 from mpcbed_cli.output import CommandError, err
 from mpcbed_cli.report import print_estimate, print_plan, print_results, progress_bar
-from mpcbed_cli.spec_file import LocalCircuits, read_spec_file
+from mpcbed_cli.spec_file import LocalFiles, read_spec_file
 from mpcbed_workers.abilities import site_offers
 from mpcbed_workers.runner.trials import Assignment, run_trials
 from mpcbed_workers.sites import SITES
@@ -59,13 +59,13 @@ def _run_spec(
 ) -> bool:
     settings = Settings()
     ledger = NarratedLedger(settings.deployments_folder)
-    document, circuits = read_spec_file(spec), LocalCircuits(spec, copies)
+    document, files = read_spec_file(spec), LocalFiles(spec, copies)
     offers, site = _sites(document, settings, ledger)
     try:
         engines = LocalEngines(settings, copies)
         for source in sources:
             engines.add(source)
-        plan = plan_experiment(document, engines.catalog(offers), circuits)
+        plan = plan_experiment(document, engines.catalog(offers), files)
     except own_engine.EngineError as error:
         raise CommandError(str(error)) from None
     print_plan(plan.left_out, plan.warnings)
@@ -76,8 +76,8 @@ def _run_spec(
     _require_writable(spec, csv, folder)
     destroy_abandoned(settings)
 
-    assignments = engines.assignments(plan, circuits)
-    manifest, circuit_copies = _start_manifest(plan, circuits)
+    assignments = engines.assignments(plan, files)
+    manifest, file_copies = _start_manifest(plan, files)
     runs: list[Run] = []
     made = copies / ARTIFACTS
     made.mkdir()
@@ -99,7 +99,7 @@ def _run_spec(
             err.print("Interrupted. The finished runs are kept.")
         finally:
             runs.sort(key=lambda run: (run.trial, run.repetition))
-            _save(manifest, runs, circuit_copies, made, csv, level, folder)
+            _save(manifest, runs, file_copies, made, csv, level, folder)
 
     by_trial = defaultdict(list)
     for run in runs:
@@ -163,7 +163,7 @@ def _require_writable(spec: Path, csv: Path | None, folder: Path | None) -> None
 def _save(
     manifest: Manifest,
     runs: list[Run],
-    circuits: dict[str, Path],
+    files: dict[str, Path],
     made: Path,
     csv: Path | None,
     level: Level,
@@ -175,7 +175,7 @@ def _save(
         return (made / artifact.digest).read_bytes()
 
     if folder:
-        write_bundle(folder, manifest, lambda _: runs, circuits, content_of)
+        write_bundle(folder, manifest, lambda _: runs, files, content_of)
     if csv:
         rates = {name for run in runs for name in run.rates}
         with csv.open("w", encoding="utf-8", newline="") as file:
@@ -184,13 +184,13 @@ def _save(
             )
 
 
-def _start_manifest(plan: Plan, circuits: LocalCircuits) -> tuple[Manifest, dict[str, Path]]:
-    """With the circuits' copies, by their place in the bundle."""
+def _start_manifest(plan: Plan, files: LocalFiles) -> tuple[Manifest, dict[str, Path]]:
+    """With the copies of the user's files, by their place in the bundle."""
     paths = {}
 
-    def find(_: str, name: str) -> CircuitFile:
-        file = circuits.by_file(name)
-        paths[place_of(file)] = circuits.path(file)
+    def find(_: str, name: str) -> UserFile | None:
+        if file := files.found(name):
+            paths[place_of(file)] = files.path(file)
         return file
 
     fields = dict(plan) | {"spec": portable(plan.spec, find), "status": "cancelled"}

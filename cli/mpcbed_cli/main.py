@@ -31,6 +31,7 @@ _BAD_INPUT = 2
 # The engine parses these commands itself.
 _ENGINE_COMMANDS = {
     "circuit": "Inspect, evaluate or export a circuit.",
+    "zone": "Inspect a DNS zone file.",
     "bench": "Measure garbling and evaluation on one core, with no network.",
 }
 
@@ -219,7 +220,7 @@ def submit(
     wait: Wait = False,
     preview: Preview = False,
 ) -> None:
-    """Send a spec and its circuits to the server, and print the experiment's id."""
+    """Send a spec and its files to the server, and print the experiment's id."""
     from mpcbed_cli.remote import submit_spec
 
     raise typer.Exit(0 if submit_spec(_settings(), spec, wait=wait, preview=preview) else 1)

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 import httpx
@@ -17,14 +17,16 @@ from pydantic import JsonValue
 
 from mpcbed.analysis.summary import Summary
 from mpcbed.bundle import MANIFEST, RUNS, open_bundle
+from mpcbed.contract import FileKind
 from mpcbed.deployment import Deployment
 from mpcbed.export import Level
 from mpcbed.planning import Plan
 from mpcbed.settings import Settings
 from mpcbed.spec.circuit_references import FILE_KEY, workload_entries
-from mpcbed.spec.entries import UPLOAD_KEY
+from mpcbed.spec.entries import UPLOAD_KEY, file_parameter
 from mpcbed.spec.errors import SpecError
 from mpcbed.spec.expansion import LeftOut
+from mpcbed.spec.values import respelt
 from mpcbed.trial import Trial
 from mpcbed_cli.client import ServerUnwellError, server
 from mpcbed_cli.output import CommandError, err, out
@@ -46,7 +48,7 @@ def submit_spec(settings: Settings, spec: Path, *, wait: bool, preview: bool = F
     """Only the id goes to standard output. With `wait`, says whether every run was ok."""
     document = read_spec_file(spec)
     with server(settings) as client:
-        _upload_circuits(client, spec, document)
+        _upload_files(client, spec, document)
         if preview:
             plan = Plan.model_validate(client.post("/experiments/preview", json=document).json())
             print_plan(plan.left_out, plan.warnings)
@@ -124,8 +126,9 @@ def list_experiments(settings: Settings, search: str, limit: int) -> None:
 def _zipped(folder: Path, target: Path) -> Path:
     """Only what belongs to the bundle, since its folder may hold anything else."""
     bundle = open_bundle(folder)
+    files = [place for kind in get_args(FileKind) for place in bundle.files(kind)]
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in (MANIFEST, RUNS, *bundle.circuits, *bundle.artifacts()):
+        for name in (MANIFEST, RUNS, *files, *bundle.artifacts()):
             archive.write(str(bundle.root / name), name)
     return target
 
@@ -137,21 +140,32 @@ def cancel_experiment(settings: Settings, experiment: UUID) -> None:
     print("cancelling" if progress["finished_at"] is None else progress["status"])
 
 
-def _upload_circuits(client: httpx.Client, spec: Path, document: dict[str, JsonValue]) -> None:
+def _upload_files(client: httpx.Client, spec: Path, document: dict[str, JsonValue]) -> None:
     """Replace each workload's `file` by the id of its upload."""
 
-    def upload(name: JsonValue, place: str) -> JsonValue:
+    def upload(name: JsonValue, kind: FileKind, place: str) -> JsonValue:
+        if name is None:
+            return None
         if isinstance(name, list):
-            return [upload(item, place) for item in name]
+            return [upload(item, kind, place) for item in name]
         try:
             with beside(spec, str(name)).open("rb") as file:
-                return str(client.post("/circuits", files={"file": file}).json()["id"])
+                return str(client.post(f"/{kind}s", files={"file": file}).json()["id"])
         except ValueError as error:
             raise SpecError(place, str(error)) from None
 
-    for entry, place in workload_entries(document):
-        if FILE_KEY in entry and UPLOAD_KEY not in entry:
-            entry[UPLOAD_KEY] = upload(entry.pop(FILE_KEY), f"{place}.{FILE_KEY}")
+    entries = [
+        (entry, place)
+        for entry, place in workload_entries(document)
+        if FILE_KEY in entry and entry.get(UPLOAD_KEY) is None
+    ]
+    offers = client.get("/catalog").json()["workloads"] if entries else []
+    parameters = {each["name"]: file_parameter(each["parameters"]) for each in offers}
+    for entry, place in entries:
+        workload = str(respelt(entry, ["name"], place).get("name")).strip().casefold()
+        # If it takes no file, the server says what is wrong.
+        if parameter := parameters.get(workload):
+            entry[UPLOAD_KEY] = upload(entry.pop(FILE_KEY), parameter.kind, f"{place}.{FILE_KEY}")
 
 
 def _follow(client: httpx.Client, route: str) -> dict[str, Any]:

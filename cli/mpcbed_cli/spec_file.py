@@ -1,16 +1,17 @@
-"""A spec on disk, and the circuit files beside it."""
+"""A spec on disk, and the circuits and zones beside it."""
 
 from pathlib import Path
 
 from pydantic import JsonValue
 
+from mpcbed.contract import FileKind
 from mpcbed.files import frozen_copy
-from mpcbed.own_engine import inspect_circuit
+from mpcbed.own_engine import inspect_file
 from mpcbed.spec.document import MAX_SPEC_BYTES, read_document
 from mpcbed.spec.errors import SpecError
 from mpcbed.spec.model import MAX_NAME_LENGTH, Spec
 from mpcbed.spec.values import respelt
-from mpcbed.trial import CircuitFile
+from mpcbed.trial import UserFile
 
 
 def read_spec_file(path: Path) -> dict[str, JsonValue]:
@@ -33,24 +34,34 @@ def beside(spec: Path, name: str) -> Path:
     return path.absolute()
 
 
-class LocalCircuits:
-    """Finds circuits beside a spec, and keeps them as they were in the folder `copies`."""
+class LocalFiles:
+    """Finds files beside a spec, and keeps them as they were in the folder `copies`."""
 
     def __init__(self, spec: Path, copies: Path) -> None:
         self._spec = spec
         self._copies = copies
         self.paths: dict[str, Path] = {}
+        self._found: dict[Path, UserFile] = {}
 
-    def by_file(self, name: str) -> CircuitFile:
+    def by_file(self, name: str, kind: FileKind = "circuit") -> UserFile:
         path = beside(self._spec, name)
         copy = frozen_copy(path, self._copies)
-        if copy.name not in self.paths:
-            inspect_circuit(copy, name)
-            self.paths[copy.name] = copy
-        return CircuitFile(name=path.name, digest=copy.name)
+        file = UserFile(name=path.name, digest=copy.name, kind=kind)
+        if file not in self._found.values():
+            inspect_file(kind, copy, name)
+        self.paths[file.digest], self._found[path] = copy, file
+        return file
 
-    def by_upload(self, upload_id: str) -> CircuitFile:
-        raise ValueError("uploads exist only on a server; give the circuit's 'file' instead")
+    def by_upload(self, upload_id: str, kind: FileKind = "circuit") -> UserFile:
+        raise ValueError(f"uploads exist only on a server; give the {kind}'s 'file' instead")
 
-    def path(self, file: CircuitFile) -> Path:
+    def found(self, name: str) -> UserFile | None:
+        """What `by_file` gave for this name."""
+        return self._found.get((self._spec.parent / name).absolute())
+
+    def path(self, file: UserFile) -> Path:
         return self.paths[file.digest]
+
+
+# Its released name.
+LocalCircuits = LocalFiles

@@ -12,7 +12,7 @@ import { ExperimentPage } from "./pages/ExperimentPage";
 import { ExperimentsPage } from "./pages/ExperimentsPage";
 import { JoinPage } from "./pages/JoinPage";
 import { NewExperimentPage } from "./pages/NewExperimentPage";
-import { CircuitPage, EnginePage } from "./pages/SharedUploadPages";
+import { EnginePage, FilePage } from "./pages/SharedUploadPages";
 import { SignInPage } from "./pages/SignInPage";
 import { SitesPage } from "./pages/SitesPage";
 import { UploadsPage } from "./pages/UploadsPage";
@@ -22,7 +22,8 @@ const SHAREABLE_ROUTES = (
   <>
     <Route path="experiments/:id" element={<ExperimentPage />} />
     <Route path="engines/:id" element={<EnginePage />} />
-    <Route path="circuits/:id" element={<CircuitPage />} />
+    <Route path="circuits/:id" element={<FilePage kind="circuit" />} />
+    <Route path="zones/:id" element={<FilePage kind="zone" />} />
   </>
 );
 

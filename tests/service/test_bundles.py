@@ -99,7 +99,7 @@ def test_a_bundle_as_people_pass_it_on_is_the_same(stack, folder):
         ("runs.jsonl", b'"status":"ok"', b'"status":"ok', "runs.jsonl: line 1"),
         ("runs.jsonl", b'"cpu":"', rb'"cpu":"\u0000', "line 1: the character NUL"),
         ("experiment.json", b'"created_at": "2', b'"created_at": "0', "in the year"),
-        ("experiment.json", b'"file": "circuits', b'"id": "circuits', "names its circuits by"),
+        ("experiment.json", b'"file": "circuits', b'"id": "circuits', "and zones by"),
         ("adder.txt", b"XOR", b"AND", "its digest differs"),
     ],
 )

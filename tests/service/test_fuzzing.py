@@ -22,12 +22,21 @@ from schemathesis import GenerationMode
 
 from tests.engines.support import manifest, post, zipped
 from tests.generated import RICH_SPEC, damaged, mistyped
-from tests.samples import ADDER, spec
+from tests.samples import ADDER, ZONE, spec
 from tests.stack import PASSWORD, database
 
 SECONDS = float(os.environ.get("FUZZ_SECONDS", 0))
 HANG_S = 60
-SHORT_FORM = ("/preview", "/experiments", "/import", "/engines", "/circuits", "/winners", ".tex")
+SHORT_FORM = (
+    "/preview",
+    "/experiments",
+    "/import",
+    "/engines",
+    "/circuits",
+    "/zones",
+    "/winners",
+    ".tex",
+)
 MANIFEST = {
     "name": "mine",
     "command": ["echo {party} {size}"],
@@ -55,7 +64,8 @@ class World:
     def __init__(self, stack):
         self.stack, self.member = stack, stack.member(storage_mib=64, queued_runs=24)
         self.circuit = self.member.api.post("/circuits", files={"file": ADDER}).json()["id"]
-        workloads = ["add", {"name": "circuit", "id": self.circuit}]
+        zone = self.new("zone_id")
+        workloads = [{"name": "dnssec-sign", "id": zone}, {"name": "circuit", "id": self.circuit}]
         document = spec(workloads=workloads, connections=["cold", "warm"], repetitions=2)
         experiment = self.member.finished(self.member.submit(document))["id"]
         # A submission is now planned and written, and then undone by the quota.
@@ -67,7 +77,8 @@ class World:
             "experiment": json.loads(self.bundle["experiment.json"]),
             "runs": list(map(json.loads, self.bundle["runs.jsonl"].splitlines())),
         }
-        self.ids = {"experiment_id": experiment, "circuit_id": self.circuit}
+        self.ids = {"experiment_id": experiment, "circuit_id": self.circuit, "zone_id": zone}
+        self.ids["name"] = "signed.zone"
         self.ids |= {key: self.new(key) for key in ("engine_id", "user_id", "deployment_id")}
         self.experiments = [experiment]
 
@@ -78,6 +89,8 @@ class World:
                 made = api.post("/experiments/import", files={"file": self.packed(self.record)})
             case "circuit_id":
                 made = api.post("/circuits", files={"file": (name, f"{ADDER}\n")})
+            case "zone_id":
+                made = api.post("/zones", files={"file": (name, ZONE)})
             case "engine_id":
                 made = post(self.member, manifest(name=name, command="true"))
             case "token_id":
@@ -148,6 +161,8 @@ class World:
                 return {"files": {"file": draw(_archives(self.record, self.packed))}}
             case "POST", "/circuits":
                 return {"files": {"file": (draw(st.text()), draw(mistyped(ADDER)))}}
+            case "POST", "/zones":
+                return {"files": {"file": (draw(st.text()), draw(mistyped(ZONE)))}}
             case "POST", "/engines":
                 archives = _archives(
                     MANIFEST, lambda keys: zipped({"mpcbed.yaml": json.dumps(keys)})

@@ -8,32 +8,34 @@ from uuid import uuid4
 import pytest
 
 from tests.engines.support import manifest, post
-from tests.samples import ADDER, spec
+from tests.samples import ADDER, ZONE, spec
 from tests.stack import PASSWORD, database
 
 # It is in the name of all that the owner has.
 MARK = "confidential"
-KINDS = ("experiment", "circuit", "engine")
+KINDS = ("experiment", "circuit", "engine", "zone")
 OPEN = {("GET", "/health")}
 # Whoever is signed in may ask these, and is told only of their own.
 OWN = {
     *(("GET", path) for path in ("/session", "/account", "/account/tokens", "/catalog")),
     *(("GET", path) for path in ("/experiments", "/circuits", "/engines", "/deployments")),
+    ("GET", "/zones"),
     *(("POST", path) for path in ("/session", "/account/tokens")),
     ("DELETE", "/session"),
     ("PUT", "/account/password"),
 }
 # These are not sent anything of the owner's, because they could not name it.
-UPLOADS = {("POST", path) for path in ("/circuits", "/engines", "/experiments/import")}
+UPLOADS = {("POST", path) for path in ("/circuits", "/zones", "/engines", "/experiments/import")}
 
 
 @pytest.fixture(scope="module")
 def world(stack):
     owner = stack.member()
     circuit = owner.api.post("/circuits", files={"file": (MARK, ADDER)}).json()
+    zone = owner.api.post("/zones", files={"file": (MARK, ZONE)}).json()
     engine = post(owner, manifest(name=MARK, command="true")).json()
     workload = {"name": "circuit", "id": circuit["id"]}
-    document = spec(name=MARK, workloads=[workload, "add"])
+    document = spec(name=MARK, workloads=[workload, {"name": "dnssec-sign", "id": zone["id"]}])
     experiment = owner.finished(owner.submit(document))["id"]
     deployment, now = str(uuid4()), datetime.now(UTC)
     with database(stack) as connection:
@@ -51,11 +53,13 @@ def world(stack):
         "experiment_id": experiment,
         "circuit_id": circuit["id"],
         "engine_id": engine["id"],
+        "zone_id": zone["id"],
         "deployment_id": deployment,
         "token_id": owner.api.post("/account/tokens", json={"name": MARK}).json()["id"],
         "user_id": owner.id,
-        "trial": 1,
+        "trial": 2,
         "repetition": 1,
+        "name": "signed.zone",
     }
     keys = {k: owner.api.put(f"/{k}s/{ids[f'{k}_id']}/share").json()["key"] for k in KINDS}
     paths = stack.api.get("/openapi.json").json()["paths"]
@@ -92,7 +96,7 @@ def ask(client, world, method, path, **options):
 
 def holdings(world):
     api = world.owner.api
-    lists = ("/experiments", "/circuits", "/engines", "/deployments", "/account", "/results.json")
+    lists = [*(f"/{kind}s" for kind in KINDS), "/deployments", "/account", "/results.json"]
     tokens = [each["id"] for each in api.get("/account/tokens").json()["items"]]
     return [tokens, *(api.get(path).raise_for_status().json() for path in lists)]
 
@@ -140,7 +144,7 @@ def test_another_user_gets_only_their_own(stack, world):
 
 def test_the_administrator_sees_users_and_deployments_but_no_results(stack, world):
     for method, path in world.routes:
-        if re.search(r"\{(experiment|circuit|engine|token)_id}", path):
+        if re.search(r"\{(experiment|circuit|engine|zone|token)_id}", path):
             assert ask(stack.api, world, method, path).status_code == 404, path
     assert stack.api.get("/deployments/{deployment_id}".format(**world.ids)).is_success
 

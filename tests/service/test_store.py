@@ -1,3 +1,4 @@
+import hashlib
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,9 +13,9 @@ from sqlalchemy import MetaData, delete
 from mpcbed import own_engine
 from mpcbed.broker import celery_app
 from mpcbed.bundle import open_bundle
-from mpcbed.results import Run, TracedRun
+from mpcbed.results import Artifact, Run, TracedRun
 from mpcbed.settings import Settings
-from mpcbed.store import experiments, jobs, retries, runs, summaries, workers
+from mpcbed.store import artifacts, experiments, jobs, retries, runs, summaries, workers
 from mpcbed.store.database import CONNECTION_LOST, connect, migrate, sessions_of
 from mpcbed.store.errors import ConflictError
 from mpcbed.store.experiments import Submission
@@ -118,6 +119,22 @@ def test_what_the_first_release_stored_is_whole_after_the_upgrade(servers):
         assert list(runs.read(session, TracedRun, manifest.id)) == [run]
         assert summaries.of_experiment(session, manifest.id)[1].median_ms == run.wall_ms
     database.dispose()
+
+
+def test_artifacts_are_stored_once_and_only_under_the_lease(do, abilities, experiment_id):
+    def store(held, repetition, content):
+        digest = hashlib.sha256(content).hexdigest()
+        listed = [Artifact(name="a", size_bytes=len(content), digest=digest)]
+        made = run(repetition).model_copy(update={"artifacts": listed})
+        do(jobs.store_run, held, made, {"a": content})
+
+    held = do(jobs.claim, "a", abilities, LASTING)
+    store(held, 1, b"first")
+    store(held, 1, b"again")
+    do(jobs.release, held)
+    with pytest.raises(jobs.LeaseLostError):
+        store(held, 2, b"late")
+    assert [do(artifacts.content, experiment_id, 1, n, "a") for n in (1, 2)] == [b"first", None]
 
 
 def test_a_job_has_one_holder(sessions, abilities, experiment_id):

@@ -19,8 +19,8 @@ from mpcbed.results import Run
 from mpcbed.scratch import scratch_folder
 from mpcbed.settings import Settings
 from mpcbed.store import blobs, engines, jobs, quotas, workers
-from mpcbed.store.circuits import StoredCircuits
 from mpcbed.store.database import CONNECTION_LOST, connect, sessions_of
+from mpcbed.store.files import StoredFiles
 from mpcbed.store.jobs import Claim
 from mpcbed.store.workers import Abilities
 from mpcbed_workers.abilities import installed_engines, site_offers, with_sandbox
@@ -114,8 +114,8 @@ class Worker:
         with self._sessions() as session:
             costs_money = claim.trials[0].network.site in paid
             quotas.require_may_run(session, claim.owner, costs_money=costs_money)
-            circuits = StoredCircuits(session, settings.circuit_cache, claim.owner)
-            files = {file.digest: circuits.path(file) for t in claim.trials for file in t.files}
+            stored = StoredFiles(session, settings.circuit_cache, claim.owner)
+            files = {file.digest: stored.path(file) for t in claim.trials for file in t.files}
             uploads = {each.digest: each for each in engines.uploads(session, claim.owner, wanted)}
             if wanted - uploads.keys():
                 raise SiteError("An engine that it needs was deleted.")

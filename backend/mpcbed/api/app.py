@@ -26,6 +26,7 @@ from mpcbed.api import (
     results,
     sharing,
     users,
+    zones,
 )
 from mpcbed.api.dependencies import API_PREFIX as API_PREFIX
 from mpcbed.api.dependencies import Service
@@ -89,6 +90,7 @@ def create_app() -> FastAPI:
         users,
         catalog,
         circuits,
+        zones,
         engines,
         deployments,
         experiments,

@@ -28,8 +28,8 @@ from mpcbed.spec.document import MAX_SPEC_BYTES, read_document
 from mpcbed.spec.errors import SpecError, quoted
 from mpcbed.spec.model import MAX_NAME_LENGTH
 from mpcbed.store import experiments, jobs, retries, sharing
-from mpcbed.store.circuits import StoredCircuits
 from mpcbed.store.experiments import Progress, Submission
+from mpcbed.store.files import StoredFiles
 from mpcbed.trial import Trial, by_network
 
 _LONGEST_NOTE = 20_000
@@ -97,8 +97,8 @@ def _log(experiment_id: UUID, event: str) -> None:
 
 
 def _plan(document: dict[str, JsonValue], session: Session, service: Service, owner: UUID) -> Plan:
-    circuits = StoredCircuits(session, service.settings.circuit_cache, owner)
-    return plan_experiment(document, catalog_of(session, owner, versions=True), circuits)
+    files = StoredFiles(session, service.settings.circuit_cache, owner)
+    return plan_experiment(document, catalog_of(session, owner, versions=True), files)
 
 
 @router.post("/preview", openapi_extra=_SPEC_BODY, max_body_size=SELF_LIMITED)

@@ -1,4 +1,4 @@
-"""Read-only links to an experiment, a circuit or an engine."""
+"""Read-only links to an experiment or an upload."""
 
 from typing import Annotated
 from uuid import UUID
@@ -69,3 +69,4 @@ def _add_routes(kind: Kind) -> None:
 _add_routes("experiment")
 _add_routes("circuit")
 _add_routes("engine")
+_add_routes("zone")

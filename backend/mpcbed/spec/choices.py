@@ -1,4 +1,4 @@
-"""The choices that an entry sweeps, with defaults and circuit files filled in."""
+"""The choices that an entry sweeps, with defaults and the user's files filled in."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,19 +6,19 @@ from typing import Protocol
 
 from pydantic import JsonValue, ValidationError
 
-from mpcbed.contract import Offer
+from mpcbed.contract import FileKind, Offer
 from mpcbed.network import EMULATOR, Emulation
-from mpcbed.spec.entries import UPLOAD_KEY, Entry, Parameters, circuit_parameter
+from mpcbed.spec.entries import UPLOAD_KEY, Entry, Parameters, file_parameter
 from mpcbed.spec.errors import SpecError, within
-from mpcbed.trial import Choice, CircuitFile, NetworkChoice
+from mpcbed.trial import Choice, NetworkChoice, UserFile
 
 
-class Circuits(Protocol):
-    """Finds the user's circuits. The first two raise ValueError, with the cause."""
+class UserFiles(Protocol):
+    """Finds the user's circuits and zones. The first two raise ValueError, with the cause."""
 
-    def by_file(self, name: str) -> CircuitFile: ...
-    def by_upload(self, upload_id: str) -> CircuitFile: ...
-    def path(self, file: CircuitFile) -> Path: ...
+    def by_file(self, name: str, kind: FileKind = "circuit") -> UserFile: ...
+    def by_upload(self, upload_id: str, kind: FileKind = "circuit") -> UserFile: ...
+    def path(self, file: UserFile) -> Path: ...
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class Option[T: Offer, C: Choice | NetworkChoice]:
     fingerprint: JsonValue
 
 
-def choices[T: Offer](entry: Entry[T], circuits: Circuits) -> list[Option[T, Choice]]:
+def choices[T: Offer](entry: Entry[T], circuits: UserFiles) -> list[Option[T, Choice]]:
     options = []
     for point in entry.points():
-        files = take_circuit(entry, point, circuits)
+        files = take_file(entry, point, circuits)
         point |= {parameter: file.name for parameter, file in files.items()}
         choice = Choice(
             name=entry.name,
@@ -91,23 +91,26 @@ def _fingerprint[T: Offer](entry: Entry[T], point: Parameters) -> JsonValue:
     return [entry.name, {key: value for key, value in point.items() if value != defaults[key]}]
 
 
-def take_circuit[T: Offer](
-    entry: Entry[T], point: Parameters, circuits: Circuits
-) -> dict[str, CircuitFile]:
-    parameter = circuit_parameter(entry.offer.parameters)
+def take_file[T: Offer](
+    entry: Entry[T], point: Parameters, circuits: UserFiles
+) -> dict[str, UserFile]:
+    """Moves it out of `point`."""
+    parameter = file_parameter(entry.offer.parameters)
     if parameter is None:
         return {}
-    given = [key for key in (parameter, UPLOAD_KEY) if key in point]
+    keys = (parameter.name, UPLOAD_KEY)
+    given = {key: value for key in keys if (value := point.pop(key, None)) is not None}
+    if not given and not parameter.required:
+        return {}
     if len(given) != 1:
-        raise SpecError(
-            entry.place,
-            f"{entry.name} needs either '{parameter}' or the '{UPLOAD_KEY}' of an upload",
-        )
-    find = circuits.by_upload if given == [UPLOAD_KEY] else circuits.by_file
+        either = f"either '{parameter.name}' or the '{UPLOAD_KEY}' of an upload"
+        raise SpecError(entry.place, f"{entry.name} needs {either}{', not both' if given else ''}")
+    [(key, reference)] = given.items()
+    find = circuits.by_upload if key == UPLOAD_KEY else circuits.by_file
     try:
-        return {parameter: find(str(point.pop(given[0])))}
+        return {parameter.name: find(str(reference), parameter.kind)}
     except ValueError as error:
-        raise SpecError(within(entry.place, given[0]), str(error)) from None
+        raise SpecError(within(entry.place, key), str(error)) from None
 
 
 def _require_emulation(parameters: Parameters, place: str) -> None:
@@ -116,3 +119,8 @@ def _require_emulation(parameters: Parameters, place: str) -> None:
         Emulation.model_validate(parameters)
     except ValidationError as error:
         raise SpecError.of_validation(error, place) from None
+
+
+# Their released names.
+Circuits = UserFiles
+take_circuit = take_file

@@ -1,4 +1,4 @@
-"""Rewriting how a spec names its circuits: by file, or by upload."""
+"""Rewriting how a spec names its circuits and zones: by file, or by upload."""
 
 from collections.abc import Callable, Iterator
 
@@ -15,7 +15,7 @@ Rename = Callable[[str, str], tuple[str, str]]
 
 
 def with_circuits(spec: Spec, rename: Rename) -> Spec:
-    """`rename` gets each key and value that name a circuit, and gives the new ones."""
+    """`rename` gets each key and value that name a file, and gives the new ones."""
     rules = [
         rule | {"workload": _renamed(rule["workload"], rename)} if "workload" in rule else rule
         for rule in (respelt(written, ["workload"], "exclude") for written in spec.exclude)
@@ -25,7 +25,7 @@ def with_circuits(spec: Spec, rename: Rename) -> Spec:
 
 
 def workload_entries(document: dict[str, JsonValue]) -> Iterator[tuple[dict[str, JsonValue], str]]:
-    """Those that could name a circuit in a spec that is not checked yet, to change in place."""
+    """Those that could name a file in a spec that is not checked yet, to change in place."""
     found = _mappings(document.get("workloads"), "workloads")
     for rule, place in _mappings(document.get("exclude"), "exclude"):
         workloads = respelt(rule, ["workload"], place).get("workload")
@@ -49,12 +49,12 @@ def _renamed(entry: JsonValue, rename: Rename) -> JsonValue:
         return entry
     fields: dict[str, JsonValue] = {}
     for key, value in respelt(entry, [FILE_KEY, UPLOAD_KEY], "workloads").items():
-        if key in (FILE_KEY, UPLOAD_KEY) and value:
-            new = [
-                rename(key, str(each)) for each in (value if isinstance(value, list) else [value])
-            ]
-            values: list[JsonValue] = [each for _, each in new]
-            fields[new[0][0]] = values if isinstance(value, list) else values[0]
+        # Where a file is optional, a sweep may have `null` for none.
+        swept = value if isinstance(value, list) else [value]
+        if key in (FILE_KEY, UPLOAD_KEY) and any(swept):
+            new = [None if each is None else rename(key, str(each)) for each in swept]
+            values: list[JsonValue] = [each[1] if each else None for each in new]
+            fields[next(filter(None, new))[0]] = values if isinstance(value, list) else values[0]
         else:
-            fields[key] = value
+            fields.setdefault(key, value)
     return fields

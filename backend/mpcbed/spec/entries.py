@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 from pydantic import JsonValue
 
 from mpcbed.catalog import Catalog, CatalogProtocol
-from mpcbed.contract import CIRCUIT_FILE_FORMAT, OWN_ENGINE, JsonSchema, Offer
+from mpcbed.contract import FILE_FORMATS, OWN_ENGINE, FileKind, JsonSchema, Offer
 from mpcbed.network import EMULATOR
 from mpcbed.presets import Preset
 from mpcbed.rental import HOSTS, REGIONS
@@ -91,9 +92,22 @@ def _in_title(key: str, value: JsonValue) -> str:
     return display(value)
 
 
+class FileParameter(NamedTuple):
+    name: str
+    kind: FileKind
+    required: bool
+
+
+def file_parameter(schema: JsonSchema) -> FileParameter | None:
+    for name, own in schema.get("properties", {}).items():
+        if kind := FILE_FORMATS.get(own.get("format")):
+            return FileParameter(name, kind, name in schema.get("required", []))
+    return None
+
+
 def circuit_parameter(schema: JsonSchema) -> str | None:
-    properties: dict[str, JsonSchema] = schema.get("properties", {})
-    return next((k for k, v in properties.items() if v.get("format") == CIRCUIT_FILE_FORMAT), None)
+    file = file_parameter(schema)
+    return file.name if file and file.kind == "circuit" else None
 
 
 def read_protocol(value: JsonValue, catalog: Catalog, place: str) -> Entry[CatalogProtocol]:
@@ -166,8 +180,8 @@ def _entry[T: Offer](
     offer: T, identity: Parameters, fields: Parameters, place: str, preset: Preset | None = None
 ) -> Entry[T]:
     schemas: dict[str, JsonSchema] = dict(offer.parameters.get("properties", {}))
-    if circuit_parameter(offer.parameters):
-        schemas[UPLOAD_KEY] = {"type": "string"}
+    if file := file_parameter(offer.parameters):
+        schemas[UPLOAD_KEY] = {"type": "string" if file.required else ["string", "null"]}
     fields = respelt(fields, [*schemas, "label"], place)
     require_known_keys(fields, [*schemas, "label"], place)
     label = read_value(fields.pop("label", None), _LABEL_SCHEMA, within(place, "label"))

@@ -8,11 +8,11 @@ from pydantic import JsonValue
 
 from mpcbed.catalog import Catalog
 from mpcbed.schema import plain_schema
-from mpcbed.spec.choices import Circuits, take_circuit
+from mpcbed.spec.choices import UserFiles, take_file
 from mpcbed.spec.entries import (
     UPLOAD_KEY,
     Entry,
-    circuit_parameter,
+    file_parameter,
     read_network,
     read_protocol,
     read_transport,
@@ -21,7 +21,7 @@ from mpcbed.spec.entries import (
 from mpcbed.spec.errors import SpecError, within
 from mpcbed.spec.model import Spec
 from mpcbed.spec.values import read_value, require_known_keys, respelt
-from mpcbed.trial import Choice, NetworkChoice, Trial
+from mpcbed.trial import Choice, NetworkChoice, Trial, UserFile
 
 READERS: dict[str, Callable[[JsonValue, Catalog, str], Entry[Any]]] = {
     "protocol": read_protocol,
@@ -44,8 +44,8 @@ class _Label:
 @dataclass(frozen=True)
 class _EntryPattern:
     entry: Entry[Any]
-    # Of the circuits that it names, if any.
-    digests: set[str]
+    # Of the files that it names, if any. None stands for having no file.
+    digests: set[str | None]
 
 
 _Pattern = _EntryPattern | _Label | JsonValue
@@ -64,7 +64,7 @@ class Exclusion:
 
 
 def read_exclusion(
-    rule: dict[str, JsonValue], catalog: Catalog, circuits: Circuits, labels: set[str], place: str
+    rule: dict[str, JsonValue], catalog: Catalog, circuits: UserFiles, labels: set[str], place: str
 ) -> Exclusion:
     rule = respelt(rule, [*READERS, *_PLAIN_AXES], place)
     require_known_keys(rule, [*READERS, *_PLAIN_AXES], place)
@@ -77,12 +77,12 @@ def read_exclusion(
         if isinstance(value, str) and value in labels:
             return _Label(value)
         entry = READERS[axis](value, catalog, within(place, axis))
-        keys = {UPLOAD_KEY, circuit_parameter(entry.offer.parameters)}
+        file = file_parameter(entry.offer.parameters)
+        keys = {UPLOAD_KEY, file.name} if file else set()
         digests = {
-            file.digest
+            _digest(take_file(entry, {key: reference}, circuits))
             for key in entry.sweeps.keys() & keys
             for reference in entry.sweeps[key]
-            for file in take_circuit(entry, {key: reference}, circuits).values()
         }
         others = {key: values for key, values in entry.sweeps.items() if key not in keys}
         return _EntryPattern(replace(entry, sweeps=others), digests)
@@ -94,6 +94,10 @@ def read_exclusion(
             for axis, value in rule.items()
         },
     )
+
+
+def _digest(files: dict[str, UserFile]) -> str | None:
+    return next((file.digest for file in files.values()), None)
 
 
 def _matches(pattern: _Pattern, value: Choice | NetworkChoice | JsonValue, trial: Trial) -> bool:
@@ -108,5 +112,5 @@ def _matches(pattern: _Pattern, value: Choice | NetworkChoice | JsonValue, trial
         and entry.label in (None, value.label)
         and getattr(entry.offer, "engine", trial.engine) == trial.engine
         and all(value.parameters.get(key) in values for key, values in entry.sweeps.items())
-        and (not pattern.digests or any(file.digest in pattern.digests for file in trial.files))
+        and (not pattern.digests or _digest(getattr(value, "files", {})) in pattern.digests)
     )

@@ -13,7 +13,7 @@ from pydantic import BaseModel, JsonValue, TypeAdapter
 from mpcbed.catalog import Catalog, CatalogProtocol
 from mpcbed.contract import Offer
 from mpcbed.network import EMULATOR, LinkOverride
-from mpcbed.spec.choices import Circuits, Option, choices, network_choices
+from mpcbed.spec.choices import Option, UserFiles, choices, network_choices
 from mpcbed.spec.document import walk
 from mpcbed.spec.entries import Entry
 from mpcbed.spec.errors import SpecError, within
@@ -49,7 +49,7 @@ class Expansion:
     warnings: list[str]
 
 
-def expand(spec: Spec, catalog: Catalog, circuits: Circuits) -> Expansion:
+def expand(spec: Spec, catalog: Catalog, circuits: UserFiles) -> Expansion:
     axes = {
         axis: [
             read(value, catalog, within(f"{axis}s", i))
@@ -122,7 +122,7 @@ def _require_linked_parties(entry: Entry[Offer], parties: int) -> None:
 
 
 def _combinations(
-    spec: Spec, axes: dict[str, list[Entry[Any]]], catalog: Catalog, circuits: Circuits
+    spec: Spec, axes: dict[str, list[Entry[Any]]], catalog: Catalog, circuits: UserFiles
 ) -> Iterator[tuple[Candidate, str | None]]:
     def options(axis: str) -> list[Option[Any, Choice]]:
         return [option for entry in axes[axis] for option in choices(entry, circuits)]

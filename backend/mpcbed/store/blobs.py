@@ -8,14 +8,14 @@ from sqlalchemy.orm import Session
 
 from mpcbed.files import file_digest
 from mpcbed.scratch import scratch_folder
-from mpcbed.store.tables import BlobRow, CircuitRow, EngineRow
+from mpcbed.store.tables import UPLOAD_TABLES, BlobRow
 
 # Or a content could be removed between being added and being named.
 _LOCK = int.from_bytes(b"blobs")
 
 
 def add(session: Session, path: Path) -> str:
-    """Returns its digest, which a circuit or an engine must name in the same transaction."""
+    """Returns its digest, which an upload must name in the same transaction."""
     digest = file_digest(path)
     session.execute(select(func.pg_advisory_xact_lock_shared(_LOCK)))
     new = insert(BlobRow).values(digest=digest, content=path.read_bytes())
@@ -38,7 +38,7 @@ def cached(session: Session, digest: str, cache: Path) -> Path:
 def remove_unused(session: Session) -> None:
     """While an upload is being stored, they are left for the next time."""
     if session.scalar(select(func.pg_try_advisory_xact_lock(_LOCK))):
-        unused = [~exists().where(t.digest == BlobRow.digest) for t in (CircuitRow, EngineRow)]
+        unused = [~exists().where(t.digest == BlobRow.digest) for t in UPLOAD_TABLES]
         session.execute(delete(BlobRow).where(*unused))
 
 

@@ -11,18 +11,19 @@ from sqlalchemy.orm import Session
 
 from mpcbed.accounts import ADMINISTRATOR
 from mpcbed.bundle import Bundle, Folder, Manifest, place_of, portable, write_bundle
-from mpcbed.own_engine import inspect_circuit
+from mpcbed.contract import FileKind
+from mpcbed.own_engine import inspect_file
 from mpcbed.results import Artifact, Run
 from mpcbed.scratch import scratch_folder
 from mpcbed.spec.circuit_references import with_circuits
 from mpcbed.spec.entries import UPLOAD_KEY
 from mpcbed.spec.errors import SpecError
 from mpcbed.spec.model import Spec
-from mpcbed.store import artifacts, circuits, experiments, quotas, runs, summaries
-from mpcbed.store.circuits import StoredCircuits
+from mpcbed.store import artifacts, experiments, quotas, runs, summaries
 from mpcbed.store.experiments import Progress
+from mpcbed.store.files import SHELVES, StoredFiles
 from mpcbed.store.tables import ExperimentRow, JobRow, RunRow, TrialRow
-from mpcbed.trial import CircuitFile
+from mpcbed.trial import UserFile
 
 _BYTES_PER_INSERT = 4 << 20
 # The site of a job that no worker ran here.
@@ -35,19 +36,14 @@ class AlreadyHereError(Exception):
 
 def export(session: Session, experiment: Progress, root: Folder, cache: Path) -> None:
     row = session.get_one(ExperimentRow, experiment.id)
-    stored = StoredCircuits(session, cache, row.owner_id)
+    stored = StoredFiles(session, cache, row.owner_id)
     paths: dict[str, Path] = {}
 
-    def rename(key: str, value: str) -> CircuitFile | None:
-        # An imported bundle may have come without its circuits.
-        if key != UPLOAD_KEY:
-            return None
-        try:
-            file = stored.by_upload(value)
-        except ValueError:
-            # It is in no trial, and was deleted.
-            return None
-        paths[place_of(file)] = stored.path(file)
+    def rename(key: str, value: str) -> UserFile | None:
+        # An imported bundle may have come without its files, and one in no trial may be deleted.
+        file = stored.of_any_kind(value) if key == UPLOAD_KEY else None
+        if file:
+            paths[place_of(file)] = stored.path(file)
         return file
 
     def stored_runs(model: type[Run]) -> Iterator[Run]:
@@ -94,11 +90,18 @@ def load(session: Session, bundle: Bundle, owner: UUID = ADMINISTRATOR) -> UUID:
 
 def _load(session: Session, bundle: Bundle, experiment_id: UUID, owner: UUID) -> None:
     manifest, now = bundle.manifest, datetime.now(UTC)
-    uploads = {place: _upload(session, bundle, place, owner) for place in bundle.circuits}
-    missing = {
-        file.name for t in manifest.trials for file in t.files if place_of(file) not in uploads
+    uploads = {
+        place: _upload(session, bundle, kind, place, owner)
+        for kind in SHELVES
+        for place in bundle.files(kind)
     }
-    warnings = [f"The bundle lacks the circuit {name}, so it cannot run again." for name in missing]
+    missing = {
+        f"{file.kind} {file.name}"
+        for t in manifest.trials
+        for file in t.files
+        if place_of(file) not in uploads
+    }
+    warnings = [f"The bundle lacks the {file}, so it cannot run again." for file in missing]
     spec = with_circuits(
         manifest.spec,
         lambda key, value: (UPLOAD_KEY, uploads[value]) if value in uploads else (key, value),
@@ -178,12 +181,13 @@ def _batches(all_runs: Iterable[Run]) -> Iterator[tuple[list[Run], int]]:
         yield batch, size
 
 
-def _upload(session: Session, bundle: Bundle, place: str, owner: UUID) -> str:
+def _upload(session: Session, bundle: Bundle, kind: FileKind, place: str, owner: UUID) -> str:
     name = place.rpartition("/")[2]
     with scratch_folder() as scratch:
-        path = scratch / "circuit"
-        path.write_bytes(bundle.circuit(place))
+        path = scratch / kind
+        path.write_bytes(bundle.file(place))
         try:
-            return str(circuits.add(session, name, path, inspect_circuit(path, name), owner).id)
+            info = inspect_file(kind, path, name)
         except ValueError as error:
-            raise SpecError("circuits", str(error)) from None
+            raise SpecError(f"{kind}s", str(error)) from None
+        return str(SHELVES[kind].add(session, name, path, info, owner).id)

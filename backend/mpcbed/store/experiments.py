@@ -159,7 +159,7 @@ def relabel(session: Session, experiment_id: UUID, name: str | None, note: str |
 
 
 def remove(session: Session, experiment_id: UUID) -> None:
-    """With its runs. Its circuits stay, as uploads."""
+    """With its runs. Its files stay, as uploads."""
     session.execute(delete(ExperimentRow).where(ExperimentRow.id == experiment_id))
 
 

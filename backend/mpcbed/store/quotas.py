@@ -7,15 +7,7 @@ from sqlalchemy.orm import Session
 
 from mpcbed.accounts import Usage
 from mpcbed.store.errors import QuotaError
-from mpcbed.store.tables import (
-    UNFINISHED,
-    CircuitRow,
-    EngineRow,
-    ExperimentRow,
-    JobRow,
-    RunRow,
-    UserRow,
-)
+from mpcbed.store.tables import UNFINISHED, UPLOAD_TABLES, ExperimentRow, JobRow, RunRow, UserRow
 
 
 def usage(session: Session, owner: UUID) -> Usage:
@@ -63,8 +55,7 @@ def require_may_run(session: Session, owner: UUID, *, costs_money: bool) -> None
 def _stored(session: Session, owner: UUID) -> int:
     sums = [
         select(func.sum(JobRow.stored_bytes)).join(ExperimentRow).filter_by(owner_id=owner),
-        select(func.sum(CircuitRow.size_bytes)).filter_by(owner_id=owner),
-        select(func.sum(EngineRow.size_bytes)).filter_by(owner_id=owner),
+        *(select(func.sum(each.size_bytes)).filter_by(owner_id=owner) for each in UPLOAD_TABLES),
     ]
     return sum(int(session.scalar(each) or 0) for each in sums)
 

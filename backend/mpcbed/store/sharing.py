@@ -8,14 +8,15 @@ from uuid import UUID
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from mpcbed.store.tables import CircuitRow, EngineRow, ExperimentRow, OwnedRow, UserRow
+from mpcbed.store.tables import CircuitRow, EngineRow, ExperimentRow, OwnedRow, UserRow, ZoneRow
 
-Kind = Literal["experiment", "circuit", "engine"]
+Kind = Literal["experiment", "circuit", "engine", "zone"]
 
 _TABLES: dict[Kind, type[OwnedRow]] = {
     "experiment": ExperimentRow,
     "circuit": CircuitRow,
     "engine": EngineRow,
+    "zone": ZoneRow,
 }
 
 

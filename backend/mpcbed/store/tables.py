@@ -305,11 +305,22 @@ class UploadRow(OwnedRow):
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
 
 
-class CircuitRow(UploadRow):
+class FileRow(UploadRow):
+    """A file that a workload takes, with what the engine says of it."""
+
+    __abstract__ = True
+
+    info: Mapped[dict[str, Any]] = mapped_column(JSONB)
+
+
+class CircuitRow(FileRow):
     __tablename__ = "circuits"
     __table_args__ = (UniqueConstraint("owner_id", "digest", "name"),)
 
-    info: Mapped[dict[str, Any]] = mapped_column(JSONB)
+
+class ZoneRow(FileRow):
+    __tablename__ = "zones"
+    __table_args__ = (UniqueConstraint("owner_id", "digest", "name"),)
 
 
 class EngineRow(UploadRow):
@@ -321,6 +332,9 @@ class EngineRow(UploadRow):
     definition: Mapped[dict[str, Any]] = mapped_column(JSON)
     status: Mapped[EngineStatus] = mapped_column(Text)
     error: Mapped[str | None]
+
+
+UPLOAD_TABLES: tuple[type[UploadRow], ...] = (CircuitRow, ZoneRow, EngineRow)
 
 
 class WorkerRow(Base):

@@ -16,7 +16,7 @@ from pydantic import (
     WrapValidator,
 )
 
-from mpcbed.contract import CIRCUIT_FILE_FORMAT, JsonSchema
+from mpcbed.contract import FILE_FORMATS, JsonSchema
 from mpcbed.spec.errors import SpecError, quoted, within
 from mpcbed.spec.values import read_value
 
@@ -71,7 +71,7 @@ def _safe(declared: JsonValue, place: str) -> dict[str, Any]:
         schema = _Parameter.model_validate(declared).model_dump(exclude_none=True)
     except ValidationError as error:
         raise SpecError.of_validation(error, place) from None
-    if schema.get("format") != CIRCUIT_FILE_FORMAT:
+    if schema.get("format") not in FILE_FORMATS:
         schema.pop("format", None)
     assert isinstance(declared, dict)
     if declared.get("default") is not None:

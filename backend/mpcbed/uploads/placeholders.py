@@ -7,12 +7,12 @@ from decimal import Decimal
 from pydantic import JsonValue
 
 from mpcbed.network import socket_address
-from mpcbed.trial import CircuitFile, Trial
+from mpcbed.trial import Trial, UserFile
 
 Values = dict[str, JsonValue]
 
 
-def of_trial(trial: Trial, locate: Callable[[CircuitFile], str]) -> Values:
+def of_trial(trial: Trial, locate: Callable[[UserFile], str]) -> Values:
     chosen = trial.combination(locate)
     return {
         **chosen.protocol.parameters,

@@ -47,8 +47,11 @@ export function useDelete(
 export function useImport(): UseMutationResult<Progress, Error, File> {
   return useMutation({
     mutationFn: (file: File) => unwrap(client.POST("/api/v1/experiments/import", asUpload(file))),
-    // A bundle's circuits become uploads.
-    onSuccess: () => queryClient.invalidateQueries({ queryKey: ["circuits"] }),
+    // A bundle's files become uploads.
+    onSuccess: () =>
+      Promise.all(
+        ["circuits", "zones"].map((name) => queryClient.invalidateQueries({ queryKey: [name] })),
+      ),
   });
 }
 

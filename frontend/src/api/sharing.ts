@@ -4,10 +4,15 @@ import { client, unwrap } from "./client";
 import { useChange } from "./mutations";
 import { experimentQuery, queryClient } from "./queries";
 import type { SharedKind } from "./types";
-import { circuitQuery, engineQuery } from "./uploads";
+import { engineQuery, fileQuery } from "./uploads";
 
-const SHAREABLE_PAGE = /^\/(experiment|engine|circuit)s\/([\w-]+)\/?$/;
-const QUERIES = { experiment: experimentQuery, engine: engineQuery, circuit: circuitQuery };
+const SHAREABLE_PAGE = /^\/(experiment|engine|circuit|zone)s\/([\w-]+)\/?$/;
+const QUERIES = {
+  experiment: experimentQuery,
+  engine: engineQuery,
+  circuit: (id: string) => fileQuery("circuit", id),
+  zone: (id: string) => fileQuery("zone", id),
+};
 
 export function isShareable(pathname: string): boolean {
   return SHAREABLE_PAGE.test(pathname);
@@ -28,7 +33,7 @@ export function useSharing(
   kind: SharedKind,
   id: string,
 ): UseMutationResult<string | null, Error, "share" | "withdraw"> {
-  // The three kinds' routes differ only in their names.
+  // The kinds' routes differ only in their names.
   const route = `/api/v1/${kind}s/{engine_id}/share` as "/api/v1/engines/{engine_id}/share";
   const params = { path: { engine_id: id } };
   return useChange(

@@ -22,3 +22,9 @@ export type Site = Schemas["SiteOffer"];
 export type Summary = Schemas["Summary"];
 export type Token = Schemas["Token"];
 export type TrialResult = Schemas["TrialResult"];
+export type Zone = Schemas["Zone"];
+
+/** The files that workloads take. */
+export type UploadedFile = Circuit | Zone;
+export type FileKind = Schemas["UserFile"]["kind"];
+export type UploadKind = FileKind | "engine";

@@ -4,12 +4,11 @@ import { formatNumber } from "../format";
 import { client, unwrap } from "./client";
 import { asUpload, useChange } from "./mutations";
 import { POLL_MS, type Query } from "./queries";
-import type { Circuit, Engine } from "./types";
+import type { Engine, FileKind, UploadedFile, UploadKind } from "./types";
 
 export const LARGEST_UPLOAD_MIB = 256;
 
 const ENGINE = "/api/v1/engines/{engine_id}";
-const CIRCUIT = "/api/v1/circuits/{circuit_id}";
 const SHOWING_ENGINES = ["engines", "catalog"];
 
 export function engineQuery(id: string): Query<Engine> {
@@ -17,9 +16,18 @@ export function engineQuery(id: string): Query<Engine> {
   return { queryKey: ["engine", id], queryFn: () => unwrap(client.GET(ENGINE, { params })) };
 }
 
-export function circuitQuery(id: string): Query<Circuit> {
+/** The kinds' routes differ only in their names, so a circuit's stand for all in the types. */
+function routesOf(kind: FileKind) {
+  const all = `/api/v1/${kind}s` as "/api/v1/circuits";
+  return { all, one: `${all}/{circuit_id}` as const };
+}
+
+export function fileQuery(kind: FileKind, id: string): Query<UploadedFile> {
   const params = { path: { circuit_id: id } };
-  return { queryKey: ["circuit", id], queryFn: () => unwrap(client.GET(CIRCUIT, { params })) };
+  return {
+    queryKey: [kind, id],
+    queryFn: () => unwrap(client.GET(routesOf(kind).one, { params })),
+  };
 }
 
 /** Every version, the newest first. An upload is listed before its request is answered. */
@@ -32,10 +40,10 @@ export function useEngines(uploading = false): UseQueryResult<Engine[]> {
   });
 }
 
-export function useCircuits(): UseQueryResult<Circuit[]> {
+export function useFiles(kind: FileKind): UseQueryResult<UploadedFile[]> {
   return useQuery({
-    queryKey: ["circuits"],
-    queryFn: async () => (await unwrap(client.GET("/api/v1/circuits"))).items,
+    queryKey: [`${kind}s`],
+    queryFn: async () => (await unwrap(client.GET(routesOf(kind).all))).items,
   });
 }
 
@@ -43,8 +51,8 @@ export function useUploadEngine(): UseMutationResult<Engine, Error, File> {
   return useChange((file) => unwrap(client.POST("/api/v1/engines", sized(file))), SHOWING_ENGINES);
 }
 
-export function useUploadCircuit(): UseMutationResult<Circuit, Error, File> {
-  return useChange((file) => unwrap(client.POST("/api/v1/circuits", sized(file))), ["circuits"]);
+export function useUploadFile(kind: FileKind): UseMutationResult<UploadedFile, Error, File> {
+  return useChange((file) => unwrap(client.POST(routesOf(kind).all, sized(file))), [`${kind}s`]);
 }
 
 /** The server would break off, which a browser reports as no answer at all. */
@@ -57,18 +65,18 @@ function sized(file: File): ReturnType<typeof asUpload> {
 }
 
 export function useDeleteUpload(
-  kind: "engine" | "circuit",
+  kind: UploadKind,
   id: string,
 ): UseMutationResult<unknown, Error, void> {
   return useChange(
     () =>
       kind === "engine"
         ? unwrap(client.DELETE(ENGINE, { params: { path: { engine_id: id } } }))
-        : unwrap(client.DELETE(CIRCUIT, { params: { path: { circuit_id: id } } })),
-    kind === "engine" ? SHOWING_ENGINES : ["circuits"],
+        : unwrap(client.DELETE(routesOf(kind).one, { params: { path: { circuit_id: id } } })),
+    kind === "engine" ? SHOWING_ENGINES : [`${kind}s`],
   );
 }
 
-export function downloadUrl(kind: "engine" | "circuit", id: string): string {
+export function downloadUrl(kind: UploadKind, id: string): string {
   return `/api/v1/${kind}s/${id}/${kind === "engine" ? "archive.tar" : "file"}`;
 }

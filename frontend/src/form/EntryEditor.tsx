@@ -18,7 +18,7 @@ import { Field, ProblemText, SweepField } from "./fields";
 import { KeptFields } from "./KeptFields";
 import type { Option } from "./options";
 import { problemAt } from "./problems";
-import { isCircuit, isNumeric } from "./schema";
+import { fileKindOf, isNumeric } from "./schema";
 import { inBrief, without } from "./values";
 
 interface Props {
@@ -108,7 +108,7 @@ export function EntryEditor(props: Props): ReactNode {
 function summary(entry: Entry, option: Option): string {
   const given = writtenParameters(entry, option);
   const parts = option.parameters
-    .filter(({ key, schema }) => key in given && !isCircuit(schema))
+    .filter(({ key, schema }) => key in given && !fileKindOf(schema))
     .map(({ key }) => `${key} = ${inBrief(given[key] ?? null)}`);
   return [entry.label, ...parts].filter(Boolean).join(" · ");
 }

@@ -11,9 +11,9 @@ import { CircleSlash2 } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { formatValue } from "../format";
-import { CircuitInput } from "./CircuitInput";
+import { FileInput } from "./FileInput";
 import { ListInput } from "./ListInput";
-import { hasType, isCircuit, isNumeric, parametersOf, type Schema, wordsOf } from "./schema";
+import { fileKindOf, hasType, isNumeric, parametersOf, type Schema, wordsOf } from "./schema";
 import { isMapping, isNullable, type Typed } from "./values";
 
 const NONE = "none";
@@ -35,8 +35,9 @@ export interface ValueProps {
 /** The control for one value of any schema. */
 export function ValueInput(props: ValueProps): ReactNode {
   const { schema, value } = props;
-  if (isCircuit(schema)) {
-    return <CircuitInput {...props} value={typeof value === "string" ? value : ""} />;
+  const kind = fileKindOf(schema);
+  if (kind) {
+    return <FileInput {...props} kind={kind} value={typeof value === "string" ? value : ""} />;
   }
   if (hasType(schema, "array")) {
     const items = schema.items ?? {};

@@ -6,8 +6,8 @@ import { optionsOf } from "./options";
 import { problemAt } from "./problems";
 import { settingsOf } from "./settings";
 
-function offer(name: string, properties = {}) {
-  return { name, description: "", parameters: { properties }, no_sandbox: null };
+function offer(name: string, properties = {}, required: string[] = []) {
+  return { name, description: "", parameters: { properties, required }, no_sandbox: null };
 }
 
 function protocol(engine: string, name: string, model: CatalogProtocol["security_model"]) {
@@ -25,7 +25,7 @@ function catalog(unavailable: string | null = null): Catalog {
     ],
     workloads: [
       offer("echo"),
-      offer("upload", { file: { type: "string", format: "circuit-file" } }),
+      offer("upload", { file: { type: "string", format: "circuit-file" } }, ["file"]),
       offer("sort", { items: { type: "integer", default: 8 } }),
     ],
     transports: ["pigeon", "tcp"].map((name) => ({ ...offer(name), aliases: [] })),

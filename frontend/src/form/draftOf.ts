@@ -3,7 +3,7 @@
 import { formatValue } from "../format";
 import { type Draft, type Entry, FIXED_VERSION, UNKNOWN_OPTION } from "./draft";
 import { DEFAULT_SITE, type Option, type Options, type SpecAxis } from "./options";
-import { wordsOf, hasType, isCircuit, isNumeric, type Schema } from "./schema";
+import { wordsOf, hasType, isNumeric, type Schema } from "./schema";
 import type { Settings } from "./settings";
 import { type Fields, isMapping, isNullable, type Typed, writtenSweep } from "./values";
 
@@ -120,7 +120,7 @@ function fits(value: Typed, schema: Schema): boolean {
   }
   const choices = wordsOf(schema);
   if (choices) return choices.some((word) => word === value);
-  return value === null ? isNullable(schema) && !isCircuit(schema) : asText(value) !== undefined;
+  return value === null ? isNullable(schema) : asText(value) !== undefined;
 }
 
 /** A box holds one line, and what is typed there is trimmed. */

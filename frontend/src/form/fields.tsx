@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 
 import type { Problem } from "../api/types";
 import { counted } from "../format";
-import { hasType, isCircuit, isNumeric, type Parameter } from "./schema";
+import { fileKindOf, hasType, isNumeric, type Parameter } from "./schema";
 import { ValueInput } from "./ValueInput";
 import { extendedSweep, inBrief, sweepError, type Typed, writtenSweep } from "./values";
 
@@ -68,7 +68,7 @@ export function SweepField(props: SweepProps): ReactNode {
   const { name, schema, required } = parameter;
   const [added, setAdded] = useState<number>();
   const swept = values.length > 1;
-  const tall = hasType(schema, "array") || isCircuit(schema);
+  const tall = hasType(schema, "array") || fileKindOf(schema) !== undefined;
   const roomy = isNumeric(schema) && !swept;
   const error = sweepError(values, schema);
   const problem = error ? { place: "", message: error } : props.problem;

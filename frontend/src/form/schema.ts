@@ -1,3 +1,4 @@
+import type { FileKind } from "../api/types";
 import { formatValue } from "../format";
 
 /** The part of JSON Schema that the engine contract allows for parameters. */
@@ -21,20 +22,22 @@ export interface Schema {
 
 export interface Parameter {
   name: string;
-  /** Its key in a spec, which for a circuit is not its name. */
+  /** Its key in a spec, which for a file is not its name. */
   key: string;
   schema: Schema;
   required: boolean;
 }
 
 const UPLOAD_KEY = "id";
+const FILE_KINDS: FileKind[] = ["circuit", "zone"];
 
 export function hasType(schema: Schema, type: string): boolean {
   return [schema.type].flat().includes(type);
 }
 
-export function isCircuit(schema: Schema): boolean {
-  return schema.format === "circuit-file";
+/** Set for a file of the user's. */
+export function fileKindOf(schema: Schema): FileKind | undefined {
+  return FILE_KINDS.find((kind) => schema.format === `${kind}-file`);
 }
 
 /**
@@ -45,10 +48,10 @@ export function parametersOf(schema: Schema, preset: Record<string, unknown> = {
   return Object.entries(schema.properties ?? {})
     .map(([name, own]) => ({
       name,
-      key: isCircuit(own) ? UPLOAD_KEY : name,
+      key: fileKindOf(own) ? UPLOAD_KEY : name,
       schema:
         name in preset && !Array.isArray(preset[name]) ? { ...own, default: preset[name] } : own,
-      required: isCircuit(own) || (!(name in preset) && (schema.required ?? []).includes(name)),
+      required: !(name in preset) && (schema.required ?? []).includes(name),
     }))
     .sort((a, b) => Number(b.required) - Number(a.required));
 }

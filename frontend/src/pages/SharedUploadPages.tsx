@@ -6,14 +6,14 @@ import { useParams } from "react-router";
 
 import { hasStatus } from "../api/client";
 import type { Query } from "../api/queries";
-import type { Circuit, Engine } from "../api/types";
-import { circuitQuery, downloadUrl, engineQuery } from "../api/uploads";
+import type { Engine, FileKind, UploadedFile, UploadKind } from "../api/types";
+import { downloadUrl, engineQuery, fileQuery } from "../api/uploads";
 import { Facts } from "../components/Facts";
 import { Loaded } from "../components/Loaded";
 import { PageTitle } from "../components/PageTitle";
 import { NotFound } from "../components/states";
 import { EngineDetails } from "../uploads/EngineDetails";
-import { circuitFacts } from "../uploads/facts";
+import { fileFacts } from "../uploads/facts";
 
 export function EnginePage(): ReactNode {
   return (
@@ -23,21 +23,25 @@ export function EnginePage(): ReactNode {
   );
 }
 
-export function CircuitPage(): ReactNode {
+export function FilePage({ kind }: { kind: FileKind }): ReactNode {
   return (
-    <UploadPage kind="circuit" queryOf={circuitQuery}>
-      {(circuit) => <Facts facts={circuitFacts(circuit)} />}
+    <UploadPage kind={kind} queryOf={(id) => fileQuery(kind, id)}>
+      {(file) => <Facts facts={fileFacts(file)} />}
     </UploadPage>
   );
 }
 
 interface Props<T> {
-  kind: "engine" | "circuit";
+  kind: UploadKind;
   queryOf: (id: string) => Query<T>;
   children: (upload: T) => ReactNode;
 }
 
-function UploadPage<T extends Engine | Circuit>({ kind, queryOf, children }: Props<T>): ReactNode {
+function UploadPage<T extends Engine | UploadedFile>({
+  kind,
+  queryOf,
+  children,
+}: Props<T>): ReactNode {
   const { id = "" } = useParams();
   const query = useQuery(queryOf(id));
   if (hasStatus(query.error, 404)) return <NotFound what={kind} />;

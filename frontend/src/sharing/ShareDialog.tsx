@@ -11,6 +11,7 @@ const WHAT_IS_SEEN: Record<SharedKind, string> = {
     "see and export this experiment, with its spec, note, logs, circuits, zones and artifacts",
   engine: "download all the files of this version",
   circuit: "download this circuit",
+  zone: "download this zone",
 };
 
 interface Props {

@@ -2,20 +2,15 @@ import { Button, Group, Stack, Title } from "@mantine/core";
 import { useDisclosure, useFocusReturn } from "@mantine/hooks";
 import type { ReactNode } from "react";
 
-import type { Circuit, Engine } from "../api/types";
+import type { Engine, UploadedFile, UploadKind } from "../api/types";
 import { downloadUrl, useDeleteUpload } from "../api/uploads";
 import { ConfirmedRowButton, ROW_BUTTON, RowButton } from "../components/RowButton";
 import { SharedBadge } from "../sharing/SharedBadge";
 import { ShareDialog } from "../sharing/ShareDialog";
 
-const DELETING = {
-  engine: "This removes this version for good. The results that it gave stay.",
-  circuit: "This removes it for good.",
-};
-
 interface Props {
-  kind: "engine" | "circuit";
-  upload: Engine | Circuit;
+  kind: UploadKind;
+  upload: Engine | UploadedFile;
   title: string;
   badges?: ReactNode;
   children: ReactNode;
@@ -52,7 +47,9 @@ export function UploadEntry({ kind, upload, title, badges, children }: Props): R
             request={deletion}
             onConfirm={(options) => deletion.mutate(undefined, options)}
           >
-            {DELETING[kind]}
+            {kind === "engine"
+              ? "This removes this version for good. The results that it gave stay."
+              : "This removes it for good."}
           </ConfirmedRowButton>
         </Group>
       </Group>

@@ -26,8 +26,8 @@ export function UserActions({ user }: Props): ReactNode {
         request={deletion}
         onConfirm={(options) => deletion.mutate(undefined, options)}
       >
-        This removes the account for good, with all its experiments, engines and circuits. To keep
-        those, disable it.
+        This removes the account for good, with all its experiments and uploads. To keep those,
+        disable it.
       </ConfirmedRowButton>
     </>
   );

@@ -16,7 +16,7 @@ class Assignment:
 
     trials: Sequence[Trial]
     settings: RunSettings
-    # Every engine and circuit, by digest. An upload is a tar.
+    # Every engine, circuit and zone, by digest. An upload is a tar.
     files: Mapping[str, Path]
     # The digest of the testbed's own engine, which plans, verifies and probes.
     judge_digest: str

@@ -84,7 +84,7 @@ class Connection(Attempt):
             self._connected = await self._parties.connect_with(start, jobs)
 
     def _jobs(self, circuits: Sequence[dict[str, str]]) -> list[Job]:
-        """Given where each party finds each circuit."""
+        """Given where each party finds each of the user's files."""
         secrets = _pairwise_secrets(self._trial.parties)
 
         def job(party: int) -> Job:

@@ -36,6 +36,7 @@ class File(NamedTuple):
 class Contents:
     # Tars, unpacked one over the other into the working folder.
     archives: tuple[File, ...] = ()
+    # And zones.
     circuits: tuple[File, ...] = ()
     # Our own engine, for a preparation to export circuits with.
     tool: File | None = None

@@ -1,4 +1,4 @@
-"""A host's copies of programs and circuits, each under its digest."""
+"""A host's copies of programs and users' files, each under its digest."""
 
 from pathlib import Path
 from secrets import token_hex

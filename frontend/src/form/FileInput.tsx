@@ -1,23 +1,25 @@
 import { Group, NativeSelect, Stack, Text } from "@mantine/core";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
 
-import type { Circuit } from "../api/types";
-import { useCircuits, useUploadCircuit } from "../api/uploads";
+import type { FileKind } from "../api/types";
+import { useFiles, useUploadFile } from "../api/uploads";
 import { Failure } from "../components/states";
 import { UploadButton } from "../components/UploadButton";
-import { formatInstant, formatNumber } from "../format";
+import { formatInstant } from "../format";
+import { fileInBrief } from "../uploads/facts";
 
 interface Props {
+  kind: FileKind;
   name: string;
   /** The id of an upload, or blank. */
   value: string;
   onChange: (id: string) => void;
 }
 
-export function CircuitInput({ name, value, onChange }: Props): ReactNode {
-  const { data: circuits = [], error } = useCircuits();
-  const upload = useUploadCircuit();
-  const selected = circuits.find(({ id }) => id === value);
+export function FileInput({ kind, name, value, onChange }: Props): ReactNode {
+  const { data: files = [], error } = useFiles(kind);
+  const upload = useUploadFile(kind);
+  const selected = files.find(({ id }) => id === value);
 
   // The form may have been edited during a long upload, so the newest onChange must be called.
   const choose = useEffectEvent(onChange);
@@ -29,9 +31,9 @@ export function CircuitInput({ name, value, onChange }: Props): ReactNode {
     <Stack gap={6} flex={1} miw={0}>
       <Group gap={6} wrap="nowrap">
         <UploadButton size="xs" flex="none" pending={upload.isPending} onFile={upload.mutate}>
-          Upload a circuit
+          Upload a {kind}
         </UploadButton>
-        {circuits.length > 0 && (
+        {files.length > 0 && (
           <NativeSelect
             aria-label={name}
             size="xs"
@@ -43,9 +45,9 @@ export function CircuitInput({ name, value, onChange }: Props): ReactNode {
             }}
             data={[
               { value: "", label: "or choose an earlier upload" },
-              ...circuits.map((circuit) => ({
-                value: circuit.id,
-                label: `${circuit.name} (${formatInstant(circuit.created_at)})`,
+              ...files.map((file) => ({
+                value: file.id,
+                label: `${file.name} (${formatInstant(file.created_at)})`,
               })),
             ]}
           />
@@ -53,18 +55,11 @@ export function CircuitInput({ name, value, onChange }: Props): ReactNode {
       </Group>
       {error && <Failure title="Could not load the earlier uploads" error={error} />}
       {upload.error && <Failure title="This file was not accepted" error={upload.error} />}
-      {selected && <Text size="xs">{describe(selected)}</Text>}
+      {selected && (
+        <Text size="xs" className="users-text">
+          {fileInBrief(selected)}
+        </Text>
+      )}
     </Stack>
   );
-}
-
-function describe({ info }: Circuit): string {
-  const [and, xor, not] = [info.and_gates, info.xor_gates, info.not_gates].map(formatNumber);
-  return [
-    `${and} AND, ${xor} XOR and ${not} NOT gates`,
-    `AND depth ${formatNumber(info.and_depth)}`,
-    `input bits ${info.input_bits.join(" + ")}`,
-    `output bits ${info.output_bits.join(" + ")}`,
-    info.format,
-  ].join(" · ");
 }

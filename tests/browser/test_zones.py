@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import dns.dnssec
+import dns.name
+import dns.zone
+from playwright.sync_api import expect
+
+from tests.browser import actions as do
+from tests.samples import BAD_ZONE, ZONE
+
+
+def test_a_zone_is_refused_with_its_line_and_comes_back_signed_once_mended(
+    form, tmp_path, provoked_statuses
+):
+    provoked_statuses.add(422)
+    do.choose(form, "Protocols", "plain")
+    do.choose(form, "Workloads", "dnssec-sign")
+    do.field(form, "repetitions").fill("1")
+    expect(do.preview(form)).to_contain_text("1 trial, 1 run")
+    entry = do.parameters(form, "dnssec-sign")
+    file = tmp_path / "my own.zone"
+    file.write_text(BAD_ZONE)
+    do.upload(form, "Upload a zone", file)
+    expect(entry.get_by_role("alert")).to_contain_text("y own.zone: line 6")
+    do.screenshot(form, "zone-refused")
+
+    file.write_text(ZONE)
+    do.upload(form, "Upload a zone", file)
+    expect(entry).to_contain_text("example.org. · 3 names · 4 records")
+    do.screenshot(form, "zone-upload")
+    do.run(form)
+    do.expect_status(form, "done")
+    do.screenshot(form, "zone-results")
+
+    do.press(form, "Runs of trial 1")
+    with form.expect_download() as download:
+        form.get_by_role("link", name="signed.zone").click()
+    assert download.value.suggested_filename == "signed.zone"
+    do.screenshot(form, "zone-artifacts", full_page=False)
+    origin = dns.name.from_text("example.org.")
+    zone = dns.zone.from_text(Path(download.value.path()).read_text(), origin, relativize=False)
+    address = zone.find_rrset("www.example.org.", "A")
+    assert address[0].address == "192.0.2.2"
+    keys = {origin: zone.find_rdataset(origin, "DNSKEY")}
+    dns.dnssec.validate(address, zone.find_rrset("www.example.org.", "RRSIG", "A"), keys)
+
+    form.keyboard.press("Escape")
+    form.get_by_role("link", name="Uploads").click()
+    listed = form.get_by_role("region", name="Zones").get_by_role("article", name=file.name)
+    expect(listed).to_contain_text("example.org.")
+    do.screenshot(form, "zone-uploads")
