@@ -1,7 +1,9 @@
 """Uploads and adapters that speak the contract. Our own engine stands in for another's."""
 
+import io
 import json
 import subprocess
+import zipfile
 
 import pytest
 
@@ -68,6 +70,34 @@ def test_it_needs_only_to_be_named_and_its_figures_are_its_own_word(stack):
         (engine["digest"], "ok"),
     ]
     assert rows[0]["error"].startswith("its result cannot be stored")
+
+
+def test_what_it_yields_becomes_a_rate_everywhere(stack):
+    member = stack.member()
+    yields = '"yields":[{"unit":"sums","count":1000,"phases":["base-ot"]}]'
+    post(member, wrapped(f'/"connected"/s/}}$/,{yields}}}/')).raise_for_status()
+    keys = {"workloads": ["add"], "transports": ["tcp"], "networks": ["lan", {"rtt_ms": 40}]}
+    document = of_upload(protocols=["mine/yao-half-gates", "plain"], **keys)
+    experiment = member.finished(member.submit(document))
+    route = f"/experiments/{experiment['id']}"
+
+    [run] = member.api.get(f"{route}/trials/1/runs").json()["items"]
+    spent_ms = max(each["duration_ms"] for each in run["phases"] if each["phase"] == "base-ot")
+    rate = pytest.approx(1e6 / spent_ms)
+    assert (run["rates"], "sums_per_s" in run["self_reported"]) == ({"sums_per_s": rate}, True)
+    for level in ("runs", "summary"):
+        own, plain = (row["sums_per_s"] for row in member.rows(experiment["id"], level)[:2])
+        assert (float(own), plain) == (rate, "")
+    assert "sums_per_s" not in member.api.get(f"{route}/results.csv?trials=2").text
+    bundle = zipfile.ZipFile(io.BytesIO(member.api.get(f"{route}/bundle.zip").content))
+    assert read_csv(bundle.read("runs.csv").decode()) == member.rows(experiment["id"])
+
+    rates = {t["number"]: t["summary"]["medians"].get("sums_per_s") for t in experiment["trials"]}
+    contest = {"groups": [[1, 2, 3]], "measurement": "sums_per_s"}
+    [winner] = member.api.post(f"{route}/winners", json=contest).json()["items"]
+    assert (winner["best"], winner["left_out"]) == (max((1, 3), key=rates.get), [2])
+    refusal = member.api.post(f"{route}/winners", json=contest | {"measurement": "status"})
+    assert "or a rate such as" in refusal.json()["detail"]
 
 
 @pytest.mark.parametrize(
