@@ -10,6 +10,8 @@ use mpcbed_circuit::{BitOrder, hex};
 use mpcbed_workload::CircuitTask;
 use serde_json::{Map, Value, json};
 
+use crate::printing::{print, write_facts};
+
 /// What to do with a circuit.
 #[derive(Debug, clap::Subcommand)]
 pub enum CircuitCommand {
@@ -48,13 +50,9 @@ pub enum CircuitCommand {
     },
 }
 
-/// Carries out the command. A reader that stops early, such as `head`, is no error.
+/// Carries out the command.
 pub fn run(command: CircuitCommand) -> Result<()> {
-    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    match run_into(command, &mut io::stdout().lock()) {
-        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Ok(()),
-        result => result,
-    }
+    print(|out| run_into(command, out))
 }
 
 fn run_into(command: CircuitCommand, out: &mut impl Write) -> Result<()> {
@@ -86,26 +84,7 @@ fn info(file: &Path, as_json: bool, out: &mut impl Write) -> Result<()> {
         ("input_bits", "Input bits", json!(circuit.input_widths())),
         ("output_bits", "Output bits", json!(circuit.output_widths())),
     ];
-    if as_json {
-        writeln!(
-            out,
-            "{}",
-            Value::from_iter(facts.map(|(key, _, value)| (key, value)))
-        )?;
-    } else {
-        for (_, label, value) in facts {
-            writeln!(out, "{label:<12} {}", plain_text(&value))?;
-        }
-    }
-    Ok(())
-}
-
-fn plain_text(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(plain_text).collect::<Vec<_>>().join(", "),
-        other => other.to_string(),
-    }
+    write_facts(&facts, as_json, out)
 }
 
 fn eval(file: &Path, inputs: &[String], order: BitOrder, out: &mut impl Write) -> Result<()> {

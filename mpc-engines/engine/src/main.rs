@@ -3,7 +3,9 @@
 mod aes_ceiling;
 mod bench_command;
 mod circuit_command;
+mod printing;
 mod registry;
+mod zone_command;
 
 use std::process::ExitCode;
 
@@ -16,7 +18,7 @@ static ENGINE: Engine = Engine {
 };
 
 /// Plays one party of an MPC protocol, and plans and judges workloads.
-// Users reach `circuit` and `bench` through the `mpcbed` command, so usage lines bear its name.
+// Users reach `circuit`, `zone` and `bench` through the `mpcbed` command, so usage lines bear its name.
 #[derive(Parser)]
 #[command(name = "mpcbed-engine", bin_name = "mpcbed", version)]
 enum Verb {
@@ -31,6 +33,9 @@ enum Verb {
     /// Inspect, evaluate and export circuits.
     #[command(subcommand)]
     Circuit(circuit_command::CircuitCommand),
+    /// Inspect zone files.
+    #[command(subcommand)]
+    Zone(zone_command::ZoneCommand),
     Bench(bench_command::BenchCommand),
 }
 
@@ -41,6 +46,7 @@ fn main() -> ExitCode {
         Verb::Verify => verify(),
         Verb::Probe => probe(),
         Verb::Circuit(command) => circuit_command::run(command),
+        Verb::Zone(command) => zone_command::run(command),
         Verb::Bench(command) => bench_command::run(command),
     })
 }

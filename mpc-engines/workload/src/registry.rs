@@ -38,6 +38,7 @@ pub static WORKLOADS: &[WorkloadEntry] = &[
     ot::ENTRY,
     signing::keygen::ENTRY,
     signing::messages::ENTRY,
+    signing::dnssec::ENTRY,
 ];
 
 /// The families of workloads. A protocol declares those that it runs.

@@ -16,8 +16,8 @@ fn circuit_file(name: &str, text: &str) -> String {
 
 #[test]
 fn a_seed_fixes_the_inputs_and_another_changes_them() {
-    // One needs a file, and the other has no inputs.
-    let is_seeded = |name| !["circuit", "ecdsa-keygen"].contains(&name);
+    // The first needs a file, and the others take nothing from the seed.
+    let is_seeded = |name| !["circuit", "ecdsa-keygen", "dnssec-sign"].contains(&name);
     for entry in WORKLOADS.iter().filter(|entry| is_seeded(entry.name)) {
         let workload = entry.build(&json!({}), 2).unwrap();
         assert_eq!(workload.plan(7).len(), 2);

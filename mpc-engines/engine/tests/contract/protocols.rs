@@ -14,7 +14,8 @@ const SMALL_CIRCUIT: &str = "3 7\n2 2 2\n1 2\n\n2 1 1 3 4 XOR\n2 1 0 2 5 AND\n1 
 fn small_instance(workload: &Value) -> Value {
     let mut parameters = Map::new();
     for (name, property) in workload["parameters"]["properties"].as_object().unwrap() {
-        if property["type"] == "integer" {
+        // The size of a generated zone is optional, since a file can take its place.
+        if property["type"] == "integer" || name == "records" {
             parameters.insert(
                 name.clone(),
                 property["minimum"].as_u64().max(Some(3)).into(),

@@ -1,5 +1,6 @@
 //! Workloads in which the parties make ECDSA keys on P-256, and sign with them.
 
+pub(crate) mod dnssec;
 mod judge;
 pub(crate) mod keygen;
 pub(crate) mod messages;
