@@ -3,10 +3,11 @@
 import hashlib
 import io
 import math
+import os
 import shutil
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Literal, get_args
@@ -17,22 +18,23 @@ from pydantic_core import to_json
 from ruamel.yaml import YAML
 
 from mpcbed.analysis.links import nominal_link
-from mpcbed.contract import ESCAPED_NUL
+from mpcbed.contract import ESCAPED_NUL, FileKind
 from mpcbed.export import Level, csv_lines
 from mpcbed.files import ARCHIVE_DAMAGE, open_zip
 from mpcbed.network import MAX_PARTIES
-from mpcbed.results import Measurements, Run, TracedRun
+from mpcbed.results import Artifact, Measurements, Run, RunArtifacts, TracedRun
 from mpcbed.spec.circuit_references import FILE_KEY, with_circuits
 from mpcbed.spec.errors import SpecError, quoted
 from mpcbed.spec.expansion import MAX_COMBINATIONS, LeftOut
 from mpcbed.spec.model import Spec
-from mpcbed.trial import CircuitFile, Trial
+from mpcbed.trial import Trial, UserFile
 
 FORMAT = 1
 MANIFEST = "experiment.json"
 RUNS = "runs.jsonl"
 # Not spec.yaml, which a folder given to --out may already have.
 SPEC = "experiment.yaml"
+ARTIFACTS = "artifacts"
 
 _SPEC_HEADING = b"# Written by mpcbed, which replaces it with the rest of this bundle.\n"
 _YEARS = range(2000, 3000)
@@ -58,15 +60,24 @@ class Manifest(BaseModel):
     errors: list[str] = []
 
 
-def place_of(file: CircuitFile) -> str:
+def place_of(file: UserFile) -> str:
     """It keeps its name, so that running the bundle's spec gives the same titles."""
     name = file.name
     usable = name.strip(".") and "/" not in name and len(name.encode()) <= _LONGEST_FILE_NAME_BYTES
-    return f"circuits/{file.digest}/{name if usable else 'circuit'}"
+    return f"{file.kind}s/{file.digest}/{name if usable else file.kind}"
 
 
-def portable(spec: Spec, find: Callable[[str, str], CircuitFile | None]) -> Spec:
-    """With each circuit named by its place in the bundle. `find` gets a key and its value."""
+def artifact_place(run: Run | RunArtifacts, artifact: Artifact) -> str:
+    """Within the folder of artifacts."""
+    return f"trial-{run.trial}/run-{run.repetition}/{artifact.name}"
+
+
+def _bundled(run: Run, artifact: Artifact) -> str:
+    return f"{ARTIFACTS}/{artifact_place(run, artifact)}"
+
+
+def portable(spec: Spec, find: Callable[[str, str], UserFile | None]) -> Spec:
+    """With each file named by its place in the bundle. `find` gets a key and its value."""
 
     def rename(key: str, value: str) -> tuple[str, str]:
         file = find(key, value)
@@ -80,8 +91,14 @@ def write_bundle(
     manifest: Manifest,
     runs: Callable[[type[Run]], Iterable[Run]],
     circuits: Mapping[str, Path],
+    content_of: Callable[[Run, Artifact], bytes | None] = lambda *_: None,
 ) -> None:
-    """`runs` gives them in order, with at least a model's fields. `circuits` are by place."""
+    """`runs` gives them in order, with at least a model's fields.
+
+    `circuits` has the user's files of every kind, by place.
+    """
+    if isinstance(root, Path):
+        _remove_artifacts(root)
     with _created(root, MANIFEST) as file:
         file.write(manifest.model_dump_json(indent=2).encode())
     if not _is_someone_elses(root / SPEC):
@@ -91,16 +108,40 @@ def write_bundle(
             yaml.default_flow_style = None
             yaml.representer.sort_base_mapping_type_on_output = False
             yaml.dump(manifest.spec.model_dump(exclude_none=True), file)
+    rates: set[str] = set()
+    has_artifacts = False
     with _created(root, RUNS) as file:
-        file.writelines(f"{run.model_dump_json()}\n".encode() for run in runs(TracedRun))
+        for run in runs(TracedRun):
+            file.write(f"{run.model_dump_json()}\n".encode())
+            rates.update(run.rates)
+            has_artifacts |= bool(run.artifacts)
     for level in get_args(Level):
-        lines = csv_lines(str(manifest.id), manifest.spec.name, manifest.trials, runs(Run), level)
+        lines = csv_lines(
+            str(manifest.id), manifest.spec.name, manifest.trials, runs(Run), level, rates
+        )
         with _created(root, f"{level}.csv") as file:
             file.writelines(map(str.encode, lines))
     for place, path in circuits.items():
         if not (isinstance(root, Path) and (root / place).exists()):
             with path.open("rb") as source, _created(root, place) as file:
                 shutil.copyfileobj(source, file)
+    for run in runs(Run) if has_artifacts else ():
+        for artifact in run.artifacts:
+            if (content := content_of(run, artifact)) is not None:
+                with _created(root, _bundled(run, artifact)) as file:
+                    file.write(content)
+
+
+def _remove_artifacts(root: Path) -> None:
+    """Those of the bundle that is being replaced, but nothing that the user has put beside them."""
+    if not (root / MANIFEST).is_file():
+        return
+    with suppress(SpecError):
+        for place in list(Bundle(root).artifacts()):
+            (root / place).unlink()
+            # It ends at the first folder that is not empty.
+            with suppress(OSError):
+                os.removedirs((root / place).parent)
 
 
 def _is_someone_elses(spec: Folder) -> bool:
@@ -140,20 +181,42 @@ class Bundle:
 
     @property
     def circuits(self) -> list[str]:
+        return self.files("circuit")
+
+    def files(self, kind: FileKind) -> list[str]:
         """The places of those that it has. The first bundles have none."""
-        folder = self.root / "circuits"
+        folder = self.root / f"{kind}s"
         digests = [each for each in folder.iterdir() if each.is_dir()] if folder.is_dir() else []
-        places = [
-            f"circuits/{each.name}/{file.name}" for each in digests for file in each.iterdir()
-        ]
+        places = [f"{kind}s/{each.name}/{file.name}" for each in digests for file in each.iterdir()]
         named = self.manifest.spec.model_dump_json()
         return [place for place in places if to_json(place).decode() in named]
 
-    def circuit(self, place: str) -> bytes:
+    def file(self, place: str) -> bytes:
         with self._opened(place) as file:
             content = _whole(file)
             if hashlib.sha256(content).hexdigest() != place.split("/")[1]:
-                raise SpecError("", "it is not the circuit that was run: its digest differs")
+                raise SpecError("", "it is not the file that was run: its digest differs")
+        return content
+
+    # Its released name.
+    circuit = file
+
+    def artifacts(self) -> Iterator[str]:
+        """The places of those that it has."""
+        for run in self.runs() if (self.root / ARTIFACTS).is_dir() else ():
+            yield from (_bundled(run, each) for each in self.artifacts_of(run))
+
+    def artifacts_of(self, run: Run) -> list[Artifact]:
+        """Those that it has. People take some out, to make a bundle small."""
+        return [each for each in run.artifacts if (self.root / _bundled(run, each)).is_file()]
+
+    def artifact(self, run: Run, artifact: Artifact) -> bytes:
+        with self._opened(_bundled(run, artifact)) as file:
+            content = _whole(file)
+            if hashlib.sha256(content).hexdigest() != artifact.digest:
+                raise SpecError("", "it is not what the run made: its digest differs")
+            if len(content) != artifact.size_bytes:
+                raise SpecError("", f"{RUNS} gives another size for it")
         return content
 
     def _run(self, line: str, place: str) -> TracedRun:
@@ -210,7 +273,9 @@ def _require_storable(text: str, moment: datetime | None, place: str) -> None:
 
 def _only_files(key: str, value: str) -> tuple[str, str]:
     if key != FILE_KEY:
-        raise SpecError("spec", f"a bundle names its circuits by '{FILE_KEY}', not by '{key}'")
+        raise SpecError(
+            "spec", f"a bundle names its circuits and zones by '{FILE_KEY}', not by '{key}'"
+        )
     return key, value
 
 

@@ -4,14 +4,30 @@ import json
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    TypeAdapter,
+    model_validator,
+)
 from pydantic.json_schema import GenerateJsonSchema
 
 CONTRACT_VERSION = 1
 OWN_ENGINE = "mpcbed"
 CIRCUIT_FILE_FORMAT = "circuit-file"
+FileKind = Literal["circuit", "zone"]
+# The `format` of a parameter that is a file of the user's.
+FILE_FORMATS: dict[str, FileKind] = {CIRCUIT_FILE_FORMAT: "circuit", "zone-file": "zone"}
 # In JSON: an escape that is not itself escaped. PostgreSQL has no place for this character.
 ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
+UNIT_PATTERN = "[a-z][a-z0-9_]{0,31}"
+MAX_YIELDS = 8
+# Safe as a part of a path, of an address and of a header.
+ARTIFACT_NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$"
+MAX_ARTIFACTS = 16
 _LONGEST_CONNECTED = 65_536
 
 JsonSchema = dict[str, Any]
@@ -127,6 +143,14 @@ class Connect(BaseModel):
     addresses: list[str]
 
 
+class Yield(BaseModel):
+    """What each run makes, and the phases that make it."""
+
+    unit: str = Field(pattern=f"^{UNIT_PATTERN}$")
+    count: Count
+    phases: list[str] = Field(min_length=1)
+
+
 class Connected(BaseModel):
     type: Literal["connected"]
     connect_ns: Count
@@ -139,6 +163,13 @@ class Connected(BaseModel):
     plan_reason: str | None = None
     predicted_ns: Count | None = None
     facts: dict[str, JsonValue] = {}
+    yields: list[Yield] = Field(default=[], max_length=MAX_YIELDS)
+
+    @model_validator(mode="after")
+    def _require_distinct_units(self) -> Self:
+        if len({each.unit for each in self.yields}) < len(self.yields):
+            raise ValueError("it yields a unit twice")
+        return self
 
     @model_validator(mode="after")
     def _require_storable(self) -> Self:
@@ -241,10 +272,29 @@ class VerifyRequest(BaseModel):
     outputs: list[JsonValue]
 
 
+class NamedArtifact(BaseModel):
+    name: str = Field(pattern=ARTIFACT_NAME_PATTERN)
+
+
+def _require_distinct_names[T: NamedArtifact](artifacts: list[T]) -> list[T]:
+    """Even on a file system that ignores letter case."""
+    if len({each.name.lower() for each in artifacts}) < len(artifacts):
+        raise ValueError("two artifacts have one name")
+    return artifacts
+
+
+DISTINCT_NAMES = AfterValidator(_require_distinct_names)
+
+
+class TextArtifact(NamedArtifact):
+    text: str = Field(repr=False)
+
+
 class Verdict(BaseModel):
     correct: bool
     verified: bool
     detail: str | None = None
+    artifacts: Annotated[list[TextArtifact], Field(max_length=MAX_ARTIFACTS), DISTINCT_NAMES] = []
 
 
 def published_schema() -> JsonSchema:

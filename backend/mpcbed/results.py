@@ -1,15 +1,30 @@
 """What came of a run. docs/measurements.md defines each field."""
 
+import re
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import AfterValidator, BaseModel, Field, JsonValue, WithJsonSchema
 
-from mpcbed.contract import PhaseKind
+from mpcbed.contract import (
+    DISTINCT_NAMES,
+    MAX_ARTIFACTS,
+    MAX_YIELDS,
+    UNIT_PATTERN,
+    Count,
+    NamedArtifact,
+    PhaseKind,
+)
 from mpcbed.timeline import Timeline
 
 RunStatus = Literal["ok", "wrong", "aborted", "failed", "timeout", "cancelled"]
 Timing = Literal["barrier", "process", "self-reported"]
+
+MAX_ARTIFACT_BYTES = 256 << 20
+# No other column ends in this, so that an engine cannot take another's name.
+RATE_SUFFIX = "_per_s"
+_RATE_PATTERN = f"^{UNIT_PATTERN}{RATE_SUFFIX}$"
+RateName = Annotated[str, Field(pattern=_RATE_PATTERN)]
 
 
 class PhaseMeasurement(BaseModel):
@@ -52,11 +67,25 @@ class Measurements(BaseModel):
     predicted_ms: float | None = None
 
 
-if TYPE_CHECKING:
-    Measurement = str
-else:
-    # The name of one.
-    Measurement = Literal[*Measurements.model_fields]
+def is_rate(measurement: str) -> bool:
+    """Of a rate more is better, and of every other measurement less."""
+    return re.fullmatch(_RATE_PATTERN, measurement) is not None
+
+
+def _require_measurement(name: str) -> str:
+    if name not in Measurements.model_fields and not is_rate(name):
+        known = ", ".join(Measurements.model_fields)
+        raise ValueError(f"expected one of {known}, or a rate such as tuples{RATE_SUFFIX}")
+    return name
+
+
+_NAMES = [{"enum": [*Measurements.model_fields]}, {"pattern": _RATE_PATTERN}]
+# The name of one.
+Measurement = Annotated[
+    str,
+    AfterValidator(_require_measurement),
+    WithJsonSchema({"anyOf": [{"type": "string", **each} for each in _NAMES]}),
+]
 
 
 class RunOutline(Measurements):
@@ -76,16 +105,42 @@ class RunOutline(Measurements):
     encrypted: bool | None = Field(default=None, description="None if the engine did not say.")
     warnings: list[str] = []
     error: str | None = None
+    rates: dict[RateName, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = Field(
+        default={}, max_length=MAX_YIELDS, description="Such as `signatures_per_s`."
+    )
+
+    def measured(self, measurement: str) -> float | None:
+        return self.rates.get(measurement) if is_rate(measurement) else getattr(self, measurement)
 
 
 class PhasedRun(RunOutline):
     phases: list[PhaseMeasurement] = []
 
 
+class Artifact(NamedArtifact):
+    """A file that a run made. Its content is kept apart from the run."""
+
+    size_bytes: Count
+    digest: str = Field(pattern="^[0-9a-f]{64}$", description="SHA-256.")
+
+
+class RunArtifacts(BaseModel):
+    trial: int
+    repetition: int
+    artifacts: list[Artifact]
+
+
 class Run(PhasedRun):
     provenance: dict[str, JsonValue] = {}
     logs: list[str] = Field(default=[], description="The end of each party's standard error.")
+    artifacts: Annotated[list[Artifact], Field(max_length=MAX_ARTIFACTS), DISTINCT_NAMES] = []
 
 
 class TracedRun(Run):
     timeline: Timeline | None = None
+
+
+class FreshRun(TracedRun):
+    """As the runner reports it, with the content of each artifact by its name."""
+
+    contents: dict[str, bytes] = Field(default={}, exclude=True, repr=False)

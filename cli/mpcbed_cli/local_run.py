@@ -13,19 +13,19 @@ from pydantic import JsonValue
 
 from mpcbed import own_engine
 from mpcbed.analysis.summary import summarise
-from mpcbed.bundle import MANIFEST, Manifest, place_of, portable, write_bundle
+from mpcbed.bundle import ARTIFACTS, MANIFEST, Manifest, place_of, portable, write_bundle
 from mpcbed.catalog import SiteOffer
 from mpcbed.export import Level, csv_lines
 from mpcbed.planning import Plan, plan_experiment
-from mpcbed.results import Run
+from mpcbed.results import Artifact, FreshRun, Run
 from mpcbed.scratch import scratch_folder
 from mpcbed.settings import Settings
-from mpcbed.trial import CircuitFile
+from mpcbed.trial import UserFile
 from mpcbed_cli.deployments import NarratedLedger, destroy_abandoned
 from mpcbed_cli.local_engines import LocalEngines
 from mpcbed_cli.output import CommandError, err
 from mpcbed_cli.report import print_estimate, print_plan, print_results, progress_bar
-from mpcbed_cli.spec_file import LocalCircuits, read_spec_file
+from mpcbed_cli.spec_file import LocalFiles, read_spec_file
 from mpcbed_workers.abilities import site_offers
 from mpcbed_workers.runner.trials import Assignment, run_trials
 from mpcbed_workers.sites import SITES
@@ -59,13 +59,13 @@ def _run_spec(
 ) -> bool:
     settings = Settings()
     ledger = NarratedLedger(settings.deployments_folder)
-    document, circuits = read_spec_file(spec), LocalCircuits(spec, copies)
+    document, files = read_spec_file(spec), LocalFiles(spec, copies)
     offers, site = _sites(document, settings, ledger)
     try:
         engines = LocalEngines(settings, copies)
         for source in sources:
             engines.add(source)
-        plan = plan_experiment(document, engines.catalog(offers), circuits)
+        plan = plan_experiment(document, engines.catalog(offers), files)
     except own_engine.EngineError as error:
         raise CommandError(str(error)) from None
     print_plan(plan.left_out, plan.warnings)
@@ -76,14 +76,20 @@ def _run_spec(
     _require_writable(spec, csv, folder)
     destroy_abandoned(settings)
 
-    assignments = engines.assignments(plan, circuits)
-    manifest, circuit_copies = _start_manifest(plan, circuits)
+    assignments = engines.assignments(plan, files)
+    manifest, file_copies = _start_manifest(plan, files)
     runs: list[Run] = []
+    made = copies / ARTIFACTS
+    made.mkdir()
     with progress_bar() as bar:
         task = bar.add_task("", total=plan.runs)
 
-        def report(run: Run) -> None:
-            runs.append(run if folder else run.model_copy(update={"timeline": None}))
+        def report(run: FreshRun) -> None:
+            # On disk, because the artifacts of many runs would not fit in memory.
+            for artifact in run.artifacts if folder else ():
+                (made / artifact.digest).write_bytes(run.contents[artifact.name])
+            unneeded = {} if folder else {"timeline": None}
+            runs.append(run.model_copy(update={"contents": {}, **unneeded}))
             bar.update(task, advance=1, refresh=True)
 
         try:
@@ -93,12 +99,15 @@ def _run_spec(
             err.print("Interrupted. The finished runs are kept.")
         finally:
             runs.sort(key=lambda run: (run.trial, run.repetition))
-            _save(manifest, runs, circuit_copies, csv, level, folder)
+            _save(manifest, runs, file_copies, made, csv, level, folder)
 
     by_trial = defaultdict(list)
     for run in runs:
         by_trial[run.trial].append(run)
     print_results([(trial, summarise(by_trial[trial.number])) for trial in plan.trials])
+    if names := ", ".join(sorted({each.name for run in runs for each in run.artifacts})):
+        where = f"They are in {folder / ARTIFACTS}." if folder else "--out DIR keeps them."
+        err.print(f"Artifacts: {names}. {where}")
     for left in ledger.undestroyed():
         err.print(f"Hosts may still be running. Try 'mpcbed deployments destroy {left.id}'.")
         err.print(left.error or "")
@@ -121,7 +130,7 @@ def _sites(
 async def _run_all(
     assignments: Iterable[Assignment],
     site: Callable[[str], Site],
-    report: Callable[[Run], None],
+    report: Callable[[FreshRun], None],
     errors: list[str],
 ) -> None:
     task = asyncio.current_task()
@@ -154,27 +163,34 @@ def _require_writable(spec: Path, csv: Path | None, folder: Path | None) -> None
 def _save(
     manifest: Manifest,
     runs: list[Run],
-    circuits: dict[str, Path],
+    files: dict[str, Path],
+    made: Path,
     csv: Path | None,
     level: Level,
     folder: Path | None,
 ) -> None:
+    """`made` has the artifacts by digest."""
+
+    def content_of(_: Run, artifact: Artifact) -> bytes:
+        return (made / artifact.digest).read_bytes()
+
     if folder:
-        write_bundle(folder, manifest, lambda _: runs, circuits)
+        write_bundle(folder, manifest, lambda _: runs, files, content_of)
     if csv:
+        rates = {name for run in runs for name in run.rates}
         with csv.open("w", encoding="utf-8", newline="") as file:
             file.writelines(
-                csv_lines(str(manifest.id), manifest.spec.name, manifest.trials, runs, level)
+                csv_lines(str(manifest.id), manifest.spec.name, manifest.trials, runs, level, rates)
             )
 
 
-def _start_manifest(plan: Plan, circuits: LocalCircuits) -> tuple[Manifest, dict[str, Path]]:
-    """With the circuits' copies, by their place in the bundle."""
+def _start_manifest(plan: Plan, files: LocalFiles) -> tuple[Manifest, dict[str, Path]]:
+    """With the copies of the user's files, by their place in the bundle."""
     paths = {}
 
-    def find(_: str, name: str) -> CircuitFile:
-        file = circuits.by_file(name)
-        paths[place_of(file)] = circuits.path(file)
+    def find(_: str, name: str) -> UserFile | None:
+        if file := files.found(name):
+            paths[place_of(file)] = files.path(file)
         return file
 
     fields = dict(plan) | {"spec": portable(plan.spec, find), "status": "cancelled"}

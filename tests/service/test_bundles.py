@@ -99,7 +99,7 @@ def test_a_bundle_as_people_pass_it_on_is_the_same(stack, folder):
         ("runs.jsonl", b'"status":"ok"', b'"status":"ok', "runs.jsonl: line 1"),
         ("runs.jsonl", b'"cpu":"', rb'"cpu":"\u0000', "line 1: the character NUL"),
         ("experiment.json", b'"created_at": "2', b'"created_at": "0', "in the year"),
-        ("experiment.json", b'"file": "circuits', b'"id": "circuits', "names its circuits by"),
+        ("experiment.json", b'"file": "circuits', b'"id": "circuits', "and zones by"),
         ("adder.txt", b"XOR", b"AND", "its digest differs"),
     ],
 )
@@ -155,7 +155,7 @@ def test_a_folder_of_the_first_release_imports_and_exports_again(stack, tmp_path
     written = [json.loads(line) for line in (early / "runs.jsonl").read_text().splitlines()]
     route = f"/experiments/{experiment['id']}"
     added_since = dict.fromkeys(["process_ms", "predicted_ms", "chosen_plan", "plan_reason"])
-    added_since["self_reported"] = []
+    added_since |= {"self_reported": [], "rates": {}, "artifacts": []}
     served = stack.api.get(f"{route}/trials/1/runs").json()["items"]
     assert served == [run | added_since for run in written]
     assert experiment["warnings"] == [

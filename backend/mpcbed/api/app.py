@@ -12,6 +12,7 @@ from fastapi import APIRouter, Depends, FastAPI, Response
 from mpcbed import __version__
 from mpcbed.api import (
     account,
+    artifacts,
     auth,
     bundles,
     catalog,
@@ -25,6 +26,7 @@ from mpcbed.api import (
     results,
     sharing,
     users,
+    zones,
 )
 from mpcbed.api.dependencies import API_PREFIX as API_PREFIX
 from mpcbed.api.dependencies import Service
@@ -88,12 +90,13 @@ def create_app() -> FastAPI:
         users,
         catalog,
         circuits,
+        zones,
         engines,
         deployments,
         experiments,
         results,
     )
-    for resource in (*resources, comparisons, exports, bundles, sharing):
+    for resource in (*resources, artifacts, comparisons, exports, bundles, sharing):
         private.include_router(resource.router)
 
     @private.get("/openapi.json", include_in_schema=False)

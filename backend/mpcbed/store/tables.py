@@ -160,7 +160,7 @@ class JobRow(Base):
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
     error: Mapped[str | None]
-    # Of its trials and runs, as JSON.
+    # Of its trials and runs, as JSON, and of their artifacts.
     stored_bytes: Mapped[int] = mapped_column(server_default="0")
 
 
@@ -221,6 +221,7 @@ class RunRow(Base):
     measured_rtt_ms: Mapped[float | None]
     process_ms: Mapped[float | None]
     predicted_ms: Mapped[float | None]
+    rates: Mapped[dict[str, float]] = mapped_column(JSONB, server_default="{}")
     self_reported: Mapped[list[str]] = mapped_column(JSONB, server_default="[]")
     warnings: Mapped[list[str]] = mapped_column(JSONB)
     error: Mapped[str | None]
@@ -228,6 +229,26 @@ class RunRow(Base):
     provenance: Mapped[dict[str, Any]] = mapped_column(JSON)
     logs: Mapped[list[str]] = mapped_column(JSONB)
     timeline: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    artifacts: Mapped[list[dict[str, Any]]] = mapped_column(JSONB, server_default="[]")
+
+
+class ArtifactRow(Base):
+    """The content of one that its run lists."""
+
+    __tablename__ = "artifacts"
+    __table_args__ = (
+        ForeignKeyConstraint(
+            ["experiment_id", "trial", "repetition"],
+            ["runs.experiment_id", "runs.trial", "runs.repetition"],
+            ondelete="CASCADE",
+        ),
+    )
+
+    experiment_id: Mapped[UUID] = mapped_column(primary_key=True)
+    trial: Mapped[int] = mapped_column(primary_key=True)
+    repetition: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    content: Mapped[bytes]
 
 
 class DeploymentRow(Base):
@@ -284,11 +305,22 @@ class UploadRow(OwnedRow):
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
 
 
-class CircuitRow(UploadRow):
+class FileRow(UploadRow):
+    """A file that a workload takes, with what the engine says of it."""
+
+    __abstract__ = True
+
+    info: Mapped[dict[str, Any]] = mapped_column(JSONB)
+
+
+class CircuitRow(FileRow):
     __tablename__ = "circuits"
     __table_args__ = (UniqueConstraint("owner_id", "digest", "name"),)
 
-    info: Mapped[dict[str, Any]] = mapped_column(JSONB)
+
+class ZoneRow(FileRow):
+    __tablename__ = "zones"
+    __table_args__ = (UniqueConstraint("owner_id", "digest", "name"),)
 
 
 class EngineRow(UploadRow):
@@ -300,6 +332,9 @@ class EngineRow(UploadRow):
     definition: Mapped[dict[str, Any]] = mapped_column(JSON)
     status: Mapped[EngineStatus] = mapped_column(Text)
     error: Mapped[str | None]
+
+
+UPLOAD_TABLES: tuple[type[UploadRow], ...] = (CircuitRow, ZoneRow, EngineRow)
 
 
 class WorkerRow(Base):
