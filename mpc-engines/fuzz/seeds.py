@@ -8,7 +8,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-# How many the engine's registry has.
+# How many the engine's registry has, without those for signing alone.
 PROTOCOLS = 18
 
 

@@ -63,7 +63,11 @@ impl Player {
     fn new(choice: u8) -> Self {
         let choice = usize::from(choice);
         let (index, variant) = (choice % 2, choice / 2 % 4);
-        let protocol = &registry::PROTOCOLS[choice / 8 % registry::PROTOCOLS.len()];
+        // Threshold ECDSA begins with a hash, which no fuzzer gets past.
+        let signing = mpcbed_workload::find("ecdsa-sign").unwrap();
+        let protocols = registry::PROTOCOLS.iter();
+        let protocols = protocols.filter(|it| it.name == "plain" || !it.runs(signing));
+        let protocol = protocols.cycle().nth(choice / 8).unwrap();
         let is_ot = protocol.name.starts_with("ot-");
         let (name, parameters) = match (protocol.name, variant) {
             ("plain", 0) => ("transfer", json!({"bytes": 100})),
