@@ -20,12 +20,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 pub use message::Message;
-use mpcbed_malicious::Generator;
 use mpcbed_protocol::{Estimate, Network, PhaseKind, Protocol, Report, SecurityModel, Session};
 use mpcbed_workload::{Documents, SigningTask, Workload, family};
 pub use parameters::{FinalCheck, OpenR, Parameters};
-use rand::SeedableRng;
-use rand::rngs::OsRng;
 use serde_json::Value;
 pub use variants::{MalRep3, MalShamir, Mascot, MascotMinus, Rep3, SemiOt, Shamir};
 
@@ -43,7 +40,6 @@ pub struct Threshold<V: Variant> {
     job: Job,
     workload: Arc<dyn Workload>,
     deviation: Option<Deviation>,
-    generator: Generator,
     kept: Option<<V::Backend as Backend>::Kept>,
     documents: Option<Box<dyn Documents>>,
     output: Option<Signed>,
@@ -85,7 +81,6 @@ impl<V: Variant> Protocol for Threshold<V> {
             job: Job::new(V::KIND, &parameters, &*workload, parties)?,
             workload,
             deviation: Deviation::of(&parameters, party, parties),
-            generator: Generator::try_from_rng(&mut OsRng)?,
             kept: None,
             documents: None,
             output: None,
@@ -107,7 +102,7 @@ impl<V: Variant> Protocol for Threshold<V> {
         let kept = self.kept.take();
         session.phase(phases::SETUP, PhaseKind::Setup)?;
         let (signers, deviation) = (documents.signers(), self.deviation.clone());
-        let peers = &mut Peers::greet(session, &mut self.generator, self.job, signers, deviation)?;
+        let peers = &mut Peers::greet(session, self.job, signers, deviation)?;
         let kept = kept.map_or_else(|| V::Backend::connect(peers), Ok)?;
         let mut backend = V::Backend::begin(kept, peers)?;
         let signed = phases::play(&mut backend, peers, &*documents)?;

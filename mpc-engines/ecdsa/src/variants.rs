@@ -124,8 +124,8 @@ impl Variant for SemiOtVariant {
     const DESCRIPTION: &'static str = "Threshold ECDSA on additive shares. A product takes 256 \
         oblivious transfers each way between every two parties.";
     const ASSUMPTION: &'static str = "All but one party may be corrupt, and they follow the \
-        protocol: cheating is not detected. Diffie-Hellman on ristretto255, a random oracle, and \
-        AES under public keys as a random permutation.";
+        protocol: cheating is not detected. Authenticated channels, Diffie-Hellman on ristretto255, \
+        a random oracle, and AES under public keys as a random permutation.";
 }
 
 pub struct MascotVariant;
@@ -147,7 +147,6 @@ impl Variant for MascotMinusVariant {
     const KIND: Kind = Kind::MascotMinus;
     const DESCRIPTION: &'static str = "As mascot, but verifying the signature stands in for the \
         MAC checks of the product with the key and of s. It has no security proof.";
-    const ASSUMPTION: &'static str = "No proof is known. Its parts need authenticated channels, \
-        Diffie-Hellman on ristretto255, a random oracle, and AES under public keys as a random \
-        permutation.";
+    const ASSUMPTION: &'static str = "No proof is known, and before the run aborts a cheater can \
+        get a wrong s that depends on the key. Otherwise as mascot.";
 }

@@ -16,6 +16,9 @@ pub trait Sharing<const N: usize>: Sized {
 
     fn connect(peers: &mut Peers<'_, '_>) -> Result<Self>;
 
+    /// Drops whatever the secrets of the last run could be worked out from.
+    fn forget(&mut self) {}
+
     fn constant(&self, value: Scalar) -> Share<N>;
 
     fn random(&mut self, peers: &mut Peers<'_, '_>, count: usize) -> Result<Vec<Share<N>>>;
@@ -104,7 +107,8 @@ impl<S: Sharing<N>, const N: usize> Backend for HonestMajority<S, N> {
         Ok(Self(sharing))
     }
 
-    fn end(self) -> S {
+    fn end(mut self) -> S {
+        self.0.forget();
         self.0
     }
 

@@ -36,11 +36,11 @@ impl Mascot {
         mut own: Vec<Scalar>,
     ) -> Result<(Vec<Share<2>>, Generator)> {
         let count = own.len();
-        own.push(random_scalar(peers.generator));
+        own.push(random_scalar(&mut peers.generator));
         let macs_by_owner = self.authenticator.macs(peers, &own)?;
 
         // Each party opens a masked combination of its own values. Its MAC holds only if the party
-        // used the same values, and the same share of the key, with everyone.
+        // used the same values with everyone.
         let mut coin = peers.toss()?;
         let weights = random_scalars(&mut coin, count);
         let masked = |list: &[Scalar]| -> Scalar {
@@ -57,13 +57,13 @@ impl Mascot {
     }
 
     /// For each triple: a, b and ab, then a spare a' and a'b. None has a MAC yet.
-    fn merged_candidates(
+    pub(super) fn merged_candidates(
         &mut self,
         peers: &mut Peers<'_, '_>,
         count: usize,
     ) -> Result<Vec<Scalar>> {
-        let a = random_scalars(peers.generator, CANDIDATES * count);
-        let b = random_scalars(peers.generator, count);
+        let a = random_scalars(&mut peers.generator, CANDIDATES * count);
+        let b = random_scalars(&mut peers.generator, count);
         let repeated_b = Vec::from_iter(b.iter().flat_map(|&b| [b; CANDIDATES]));
         let c = self.links.multiply(peers, &a, &repeated_b)?;
 
@@ -74,6 +74,26 @@ impl Mascot {
             let ([a, c], [spare_a, spare_c]) = (merge(), merge());
             [a, b, c, spare_a, spare_c]
         })))
+    }
+
+    /// Checks each merged triple against its spare.
+    pub(super) fn sacrifice(
+        &mut self,
+        peers: &mut Peers<'_, '_>,
+        merged: Vec<Scalar>,
+    ) -> Result<Vec<Triple<Share<2>>>> {
+        let (shares, mut coin) = self.authenticate(peers, merged)?;
+        let (pairs, z) = (shares.as_chunks().0, random_scalar(&mut coin));
+
+        let masked = Vec::from_iter(pairs.iter().map(|&[a, _, _, spare_a, _]| a * z - spare_a));
+        let opened = self.open(peers, Message::Sacrifice, &masked)?;
+        let triples = pairs.iter().zip(opened).map(|(&[a, b, c, _, spare_c], f)| {
+            // It need not be opened: the MAC check tells whether it is zero.
+            let Share([_, mac]) = c * z - spare_c - b * f;
+            self.unchecked.scalars.push((Scalar::ZERO, mac));
+            Triple { a, b, c }
+        });
+        Ok(triples.collect())
     }
 }
 
@@ -88,7 +108,7 @@ impl Backend for Mascot {
     }
 
     fn begin(mut links: Links, peers: &mut Peers<'_, '_>) -> Result<Self> {
-        let key = random_scalar(peers.generator);
+        let key = random_scalar(&mut peers.generator);
         Ok(Self {
             party: peers.party,
             authenticator: Authenticator::new(&mut links, peers, key)?,
@@ -108,7 +128,7 @@ impl Backend for Mascot {
     }
 
     fn random(&mut self, peers: &mut Peers<'_, '_>, count: usize) -> Result<Vec<Share<2>>> {
-        let own = random_scalars(peers.generator, count);
+        let own = random_scalars(&mut peers.generator, count);
         Ok(self.authenticate(peers, own)?.0)
     }
 
@@ -118,18 +138,7 @@ impl Backend for Mascot {
         count: usize,
     ) -> Result<Vec<Triple<Share<2>>>> {
         let merged = self.merged_candidates(peers, count)?;
-        let (shares, mut coin) = self.authenticate(peers, merged)?;
-        let (pairs, z) = (shares.as_chunks().0, random_scalar(&mut coin));
-
-        let masked = Vec::from_iter(pairs.iter().map(|&[a, _, _, spare_a, _]| a * z - spare_a));
-        let opened = self.open(peers, Message::Sacrifice, &masked)?;
-        let triples = pairs.iter().zip(opened).map(|(&[a, b, c, _, spare_c], f)| {
-            // It need not be opened: the MAC check tells whether it is zero.
-            let Share([_, mac]) = c * z - spare_c - b * f;
-            self.unchecked.scalars.push((Scalar::ZERO, mac));
-            Triple { a, b, c }
-        });
-        Ok(triples.collect())
+        self.sacrifice(peers, merged)
     }
 
     fn open(

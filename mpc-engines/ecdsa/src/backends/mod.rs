@@ -8,6 +8,8 @@ mod polynomials;
 mod replicated;
 mod semi_ot;
 mod shamir;
+#[cfg(test)]
+mod tests;
 
 use anyhow::Result;
 pub use majority::HonestMajority;
@@ -28,7 +30,7 @@ pub type IsRight<'a> = &'a dyn Fn(usize, Scalar) -> bool;
 pub trait Backend: Sized {
     type Share: Linear;
     type PointShare;
-    /// What warm runs reuse: base OTs or seeds, and nothing that a key or a tuple could follow from.
+    /// What warm runs reuse: base OTs, or the seeds of later runs.
     type Kept;
 
     fn connect(peers: &mut Peers<'_, '_>) -> Result<Self::Kept>;

@@ -58,6 +58,10 @@ impl Sharing<2> for Replicated {
         })
     }
 
+    fn forget(&mut self) {
+        self.streams = self.streams.each_mut().map(Generator::from_rng);
+    }
+
     fn constant(&self, value: Scalar) -> Share<2> {
         let held = [self.party, next(self.party)];
         Share(held.map(|component| if component == 0 { value } else { Scalar::ZERO }))

@@ -37,11 +37,11 @@ impl Backend for SemiOt {
     }
 
     fn random(&mut self, peers: &mut Peers<'_, '_>, count: usize) -> Result<Vec<Scalar>> {
-        Ok(random_scalars(peers.generator, count))
+        Ok(random_scalars(&mut peers.generator, count))
     }
 
     fn triples(&mut self, peers: &mut Peers<'_, '_>, count: usize) -> Result<Vec<Triple<Scalar>>> {
-        let [a, b] = [(); 2].map(|()| random_scalars(peers.generator, count));
+        let [a, b] = [(); 2].map(|()| random_scalars(&mut peers.generator, count));
         let c = self.links.multiply(peers, &a, &b)?;
         let triples = a.into_iter().zip(b).zip(c);
         Ok(triples.map(|((a, b), c)| Triple { a, b, c }).collect())

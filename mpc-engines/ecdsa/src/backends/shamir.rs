@@ -29,7 +29,13 @@ impl Shamir {
         let mut kept = Vec::new();
         if dealers.contains(&self.party) {
             let mut polynomials = Vec::from_iter(secrets.iter().map(|&secret| {
-                Differences([vec![secret], random_scalars(peers.generator, self.degree)].concat())
+                Differences(
+                    [
+                        vec![secret],
+                        random_scalars(&mut peers.generator, self.degree),
+                    ]
+                    .concat(),
+                )
             }));
             for party in peers.everyone() {
                 let shares = Vec::from_iter(polynomials.iter_mut().map(Differences::step));
@@ -84,7 +90,7 @@ impl Sharing<1> for Shamir {
     }
 
     fn random(&mut self, peers: &mut Peers<'_, '_>, count: usize) -> Result<Vec<Share<1>>> {
-        let secrets = random_scalars(peers.generator, count);
+        let secrets = random_scalars(&mut peers.generator, count);
         let dealt = self.deal(peers, Message::DealtShare, peers.everyone(), &secrets)?;
         Ok(totals(&dealt).into_iter().map(|it| Share([it])).collect())
     }

@@ -37,7 +37,7 @@ impl Coins {
 impl Peers<'_, '_> {
     /// Nobody can predict the coin until every honest party has called this.
     pub fn toss(&mut self) -> Result<Generator> {
-        let (mut next, commitment) = Coins::new(self.oracle, self.party, self.generator);
+        let (mut next, commitment) = Coins::new(self.oracle, self.party, &mut self.generator);
         let heard = self.broadcast_with_echo(Message::Coin, &[self.coins.own_seed, commitment])?;
         let seeds = Vec::from_iter(heard.iter().map(|digests| digests[0]));
         for peer in self.others() {

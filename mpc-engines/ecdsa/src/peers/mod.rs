@@ -10,6 +10,8 @@ use std::ops::Range;
 use anyhow::Result;
 use mpcbed_malicious::{Digest, Generator, Oracle, require};
 use mpcbed_protocol::{Abort, Channel, PhaseKind, Session};
+use rand::SeedableRng;
+use rand::rngs::OsRng;
 
 use self::coin::Coins;
 use crate::Message;
@@ -22,7 +24,8 @@ pub struct Peers<'a, 'b> {
     pub job: Job,
     /// Bound to this run.
     pub oracle: Oracle,
-    pub generator: &'a mut Generator,
+    /// Seeded for this run, so that nothing which outlives it could repeat its secrets.
+    pub generator: Generator,
     session: &'a mut Session<'b>,
     /// A hash of all that was broadcast. Honest parties' views differ if one told them different things.
     view: Digest,
@@ -37,13 +40,13 @@ impl<'a, 'b> Peers<'a, 'b> {
     /// the run's oracle. `signers` is the key of each message to be signed.
     pub fn greet(
         session: &'a mut Session<'b>,
-        generator: &'a mut Generator,
         job: Job,
         signers: &[usize],
         deviation: Option<Deviation>,
     ) -> Result<Self> {
         let (party, oracle) = (session.party(), Oracle::new(job.kind.name()));
-        let (coins, nonce) = Coins::new(oracle, party, generator);
+        let mut generator = Generator::try_from_rng(&mut OsRng)?;
+        let (coins, nonce) = Coins::new(oracle, party, &mut generator);
         let mut peers = Self {
             party,
             job,
@@ -102,6 +105,8 @@ impl<'a, 'b> Peers<'a, 'b> {
         to: usize,
         elements: &'e [E],
     ) -> Cow<'e, [E]> {
+        #[cfg(test)]
+        crate::tests::overhear(message, elements);
         let mut elements = Cow::Borrowed(elements);
         if let Some(deviation) = &mut self.deviation {
             deviation.apply(message, to, &mut elements);

@@ -37,7 +37,7 @@ impl Authenticator {
     pub fn new(links: &mut Links, peers: &mut Peers<'_, '_>, key: Scalar) -> Result<Self> {
         let (party, oracle) = (peers.party, peers.oracle.of("pads of MACs"));
         let (mut offerers, mut choosers) = (Vec::new(), Vec::new());
-        for link in &mut links.0 {
+        for link in &mut links.links {
             let key = peers.told(Message::OtChoice, link.peer, &[key])[0];
             choosers.push(Chooser {
                 peer: link.peer,
@@ -46,7 +46,7 @@ impl Authenticator {
                 pads: Pads::new(oracle, link.peer, party),
             });
         }
-        for link in &mut links.0 {
+        for link in &mut links.links {
             offerers.push(Offerer {
                 peer: link.peer,
                 rows: link.hear_choices(peers, 1)?[0],

@@ -59,3 +59,24 @@ impl Pads {
 pub fn chosen_corrections(bits: &[bool; BITS], corrections: &[Limbs; BITS]) -> Scalar {
     limbs::total((0..BITS).map(|bit| limbs::only_if(corrections[bit], bits[bit])))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn the_same_ots_never_give_a_pad_twice() {
+        let rows = &std::array::from_fn(|row| row as Block);
+        let (oracle, mut corrections) = (Oracle::new("test"), Vec::new());
+        for (offerer, chooser) in [(0, 1), (1, 0), (0, 2)] {
+            let mut pads = Pads::new(oracle, offerer, chooser);
+            for _ in 0..2 {
+                pads.offer(rows, 1 << 100, Scalar::ZERO, &mut corrections);
+            }
+        }
+        let limbs = corrections.as_flattened();
+        assert_eq!(HashSet::<&u64>::from_iter(limbs).len(), 6 * BITS * 4);
+    }
+}

@@ -55,7 +55,8 @@ pub fn bits(scalar: Scalar) -> [bool; BITS] {
 #[inline(always)]
 pub fn of_pad(low: Block, high: Block) -> Limbs {
     let limbs: Limbs = bytemuck::cast([low, high]);
-    // One pad in 2^32 may be too large, and reducing it would bias the mask by as much.
+    // One pad in 2^32 may be too large, and reducing it would bias the mask by as much. This
+    // is the one branch on a secret.
     if limbs[3] >= ORDER[3] {
         return redrawn_if_too_large(limbs);
     }

@@ -31,7 +31,11 @@ pub fn ot_method(kind: Kind) -> Method {
 }
 
 /// OT extension in both directions with every peer.
-pub struct Links(Vec<Link>);
+pub struct Links {
+    links: Vec<Link>,
+    /// Counted so that no two batches hash their OTs alike.
+    batches: usize,
+}
 
 struct Link {
     peer: usize,
@@ -112,7 +116,10 @@ impl Links {
                 receiver,
             })
         });
-        links.collect::<Result<_>>().map(Self)
+        Ok(Self {
+            links: links.collect::<Result<_>>()?,
+            batches: 0,
+        })
     }
 
     /// From additive shares of each a and b, those of their product, in two rounds. A cheater can
@@ -124,8 +131,12 @@ impl Links {
         b: &[Scalar],
     ) -> Result<Vec<Scalar>> {
         let mut products = Vec::from_iter(a.iter().zip(b).map(|(a, b)| a * b));
-        let (party, oracle) = (peers.party, peers.oracle.of("pads of products"));
-        let mut sides = Vec::from_iter(self.0.iter_mut().map(|link| {
+        self.batches += 1;
+        let (party, oracle) = (
+            peers.party,
+            peers.oracle.of("pads of products").at(self.batches),
+        );
+        let mut sides = Vec::from_iter(self.links.iter_mut().map(|link| {
             let choices = peers.told(Message::OtChoice, link.peer, a);
             let offered = Pads::new(oracle, party, link.peer);
             let chosen = Pads::new(oracle, link.peer, party);

@@ -12,16 +12,22 @@ use crate::variants::Kind;
 
 /// The last element of any list of up to 16.
 const LAST: usize = 720_719;
-/// The one abort that comes only after the shares of s have left.
 const UNVERIFIED: &str = "a signature does not verify";
 
-/// The cheater alters each message of the run in turn, for all and then for one victim.
+/// The cheater alters each message of the run in turn. Returns the causes of the aborts.
 fn alter_every_message(trial: &Trial, victims: &[Option<usize>]) -> BTreeSet<String> {
     let (job, messages) = (trial.job(), trial.cost().messages);
+    let messages = Vec::from_iter(messages.into_iter().map(|it| it.0));
     let mut causes = BTreeSet::new();
-    for (index, &(message, _)) in messages.iter().enumerate() {
-        let earlier = messages[..index].iter().filter(|it| it.0 == message);
-        let patience = vec![earlier.count(); trial.parties];
+    for (index, &message) in messages.iter().enumerate() {
+        let (earlier, later) = (&messages[..index], &messages[index + 1..]);
+        let patience = vec![earlier.iter().filter(|&&it| it == message).count(); trial.parties];
+        let is_left_to_the_verification = job.kind == Kind::MascotMinus
+            && matches!(message, Message::Beaver | Message::Signature);
+        // What involves the key must wait for the checks of all that came before.
+        let mut withheld = vec![Message::Beaver, Message::Signature];
+        withheld.retain(|it| later.contains(it) && !is_left_to_the_verification);
+
         for (&victim, place) in victims.iter().flat_map(|it| [(it, 0), (it, LAST)]) {
             let deviation = Deviation {
                 message,
@@ -29,24 +35,13 @@ fn alter_every_message(trial: &Trial, victims: &[Option<usize>]) -> BTreeSet<Str
                 place,
                 patience: patience.clone(),
             };
-            let aborts = trial.aborts(&trial.run(Some(&deviation)));
-            // These change only the cheater's own randomness, or matter only if a secret bit is set.
-            let may_pass = matches!(
-                message,
-                Message::None
-                    | Message::Seed
-                    | Message::DealtShare
-                    | Message::OtCorrection
-                    | Message::MacCorrection
-            );
-            let is_heard = victim.is_none() || job.kind != Kind::MalRep3;
-            let is_heard = is_heard && (job.checks(message) || job.kind != Kind::MalShamir);
+            let aborts = trial.aborts(&trial.run_withholding(Some(&deviation), &withheld));
             assert!(
-                may_pass || !is_heard || !aborts.is_empty(),
+                !aborts.is_empty() || may_pass(job.kind, &deviation),
                 "{job:?} missed {deviation:?}"
             );
             assert!(
-                !job.checks(message) || !aborts.iter().any(|cause| cause == UNVERIFIED),
+                is_left_to_the_verification || !aborts.iter().any(|cause| cause == UNVERIFIED),
                 "{job:?} signed after {deviation:?}"
             );
             let without_party = |cause: &String| cause.replace(char::is_numeric, "N");
@@ -54,6 +49,21 @@ fn alter_every_message(trial: &Trial, victims: &[Option<usize>]) -> BTreeSet<Str
         }
     }
     causes
+}
+
+fn may_pass(kind: Kind, deviation: &Deviation) -> bool {
+    match (deviation.message, deviation.victim) {
+        // These matter only if a secret bit is set.
+        (Message::None | Message::OtCorrection | Message::MacCorrection, _) => true,
+        // The cheater has merely drawn other randomness.
+        (Message::Seed | Message::DealtShare, None) => true,
+        (Message::Greeting | Message::Coin | Message::Agreement, _) => false,
+        // In mal-rep3, party 0 sends these to party 2 alone, and all else to party 1 alone.
+        (Message::Seed | Message::Product | Message::Voucher, victim) if kind == Kind::MalRep3 => {
+            victim == Some(1)
+        }
+        (_, victim) => kind == Kind::MalRep3 && victim == Some(2),
+    }
 }
 
 fn assert_among(causes: &BTreeSet<String>, expected: &[&str]) {

@@ -3,19 +3,23 @@
 mod cheating;
 mod honest;
 
-use std::sync::Arc;
+use std::cell::RefCell;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use mpcbed_protocol::testing::run_parties;
-use mpcbed_protocol::{Abort, Entry, Protocol, Session};
+use mpcbed_protocol::{Abort, Entry, PhaseKind, Protocol, Session};
 use mpcbed_workload::{Workload, parameters};
 use serde_json::{Value, json};
 
+use crate::backends::Backend;
 use crate::cheat::Deviation;
 use crate::cost::Cost;
+use crate::curve::{Element, encoded};
 use crate::job::Job;
+use crate::peers::Peers;
 use crate::variants::*;
-use crate::{Parameters, Threshold};
+use crate::{Message, Parameters, Threshold};
 
 pub const KINDS: [Kind; 7] = [
     Kind::Rep3,
@@ -43,6 +47,38 @@ macro_rules! with_variant {
     }};
 }
 pub(crate) use with_variant;
+
+thread_local! {
+    /// Each party has a thread of its own.
+    static SENT: RefCell<Vec<(Message, Vec<u8>)>> = RefCell::default();
+}
+
+pub fn overhear<E: Element>(message: Message, elements: &[E]) {
+    let first = encoded(&elements[..elements.len().min(1)]);
+    SENT.with_borrow_mut(|sent| sent.push((message, first)));
+}
+
+/// The first element of each such message that this party has sent.
+pub fn overheard(message: Message) -> Vec<Vec<u8>> {
+    SENT.with_borrow(|sent| {
+        let chosen = sent.iter().filter(|it| it.0 == message);
+        chosen.map(|it| it.1.clone()).collect()
+    })
+}
+
+/// Plays `steps` as each party, once the backend is ready.
+pub fn on_backend<B: Backend, T: Send>(
+    trial: &Trial,
+    steps: impl Fn(&mut B, &mut Peers<'_, '_>) -> Result<T> + Sync,
+) -> Vec<Result<T>> {
+    let outcomes = run_parties(trial.parties, |session| {
+        session.phase("test", PhaseKind::Online)?;
+        let peers = &mut Peers::greet(session, trial.job(), &[], None)?;
+        let kept = B::connect(peers)?;
+        steps(&mut B::begin(kept, peers)?, peers)
+    });
+    outcomes.into_iter().map(|it| Ok(it?.0)).collect()
+}
 
 pub struct Trial {
     pub kind: Kind,
@@ -121,9 +157,19 @@ impl Trial {
 
     /// A party that has its output keeps it, even if a peer then hangs up on it.
     pub fn run(&self, deviation: Option<&Deviation>) -> Outcomes {
-        let outputs = std::sync::Mutex::new(vec![None; self.parties]);
+        self.run_withholding(deviation, &[])
+    }
+
+    /// Panics if a party sent one of `withheld` before it aborted.
+    pub fn run_withholding(&self, deviation: Option<&Deviation>, withheld: &[Message]) -> Outcomes {
+        let outputs = Mutex::new(vec![None; self.parties]);
         let outcomes = run_parties(self.parties, |session| {
-            let output = self.play(session, deviation)?;
+            let output = self.play(session, deviation).inspect_err(|error| {
+                for &message in withheld {
+                    let is_late = Abort::caused(error) && !overheard(message).is_empty();
+                    assert!(!is_late, "a {message} left before {error:#}: {deviation:?}");
+                }
+            })?;
             outputs.lock().unwrap()[session.party()] = Some(output);
             Ok(())
         });
