@@ -52,6 +52,8 @@ pub(crate) struct Fields<'a> {
     pub current: Option<&'a Token>,
     pub copy: String,
     pub used_origin: bool,
+    /// The library asks for addresses as it does for text, but they must have no quotes.
+    pub has_addresses: bool,
 }
 
 impl<'a> Fields<'a> {
@@ -62,6 +64,7 @@ impl<'a> Fields<'a> {
             current: None,
             copy: String::new(),
             used_origin: false,
+            has_addresses: false,
         }
     }
 
@@ -94,6 +97,13 @@ impl<'a> Fields<'a> {
             return Err(FieldError::custom("it must not be in quotes"));
         }
         self.note(&token.text);
+        Ok(token)
+    }
+
+    /// Takes a token that is text. Some programs insist on its quotes.
+    fn take_text(&mut self) -> Result<&'a Token> {
+        let token = self.take()?;
+        self.note(format_args!("\"{}\"", token.text));
         Ok(token)
     }
 
@@ -196,14 +206,22 @@ impl Scanner for Fields<'_> {
     }
 
     fn scan_octets(&mut self) -> Result<Vec<u8>> {
-        let token = self.take()?;
-        let quote = if token.is_quoted { "\"" } else { "" };
-        self.note(format_args!("{quote}{}{quote}", token.text));
+        let token = if self.has_addresses {
+            self.take_word()?
+        } else {
+            self.take_text()?
+        };
         Ok(octets(token).collect())
     }
 
     fn scan_svcb_octets(&mut self) -> Result<Vec<u8>> {
         let mut parameter = Vec::from_iter(octets(self.take_word()?));
+        // After these, RFC 9460 has the value in wire form, which the library would take for text.
+        if let [b'k', b'e', b'y', b'0' | b'1' | b'3'..=b'6', b'=', ..] = parameter[..] {
+            return Err(FieldError::custom(
+                "write this key by its name, such as alpn or port",
+            ));
+        }
         if self.peek().is_some_and(|it| it.is_attached && it.is_quoted) {
             let value = self.take()?;
             let _ = write!(self.copy, "\"{}\"", value.text);
@@ -225,7 +243,14 @@ impl Scanner for Fields<'_> {
     }
 
     fn scan_charstr(&mut self) -> Result<CharStr<Vec<u8>>> {
-        char_string(self.scan_octets()?)
+        // The tag of a CAA record is such a string, and must gain no quotes.
+        let is_quoted = self.peek().is_some_and(|token| token.is_quoted);
+        let token = if is_quoted {
+            self.take_text()?
+        } else {
+            self.take_word()?
+        };
+        char_string(octets(token).collect())
     }
 
     fn scan_string(&mut self) -> Result<Str<Vec<u8>>> {
@@ -235,8 +260,7 @@ impl Scanner for Fields<'_> {
     fn scan_charstr_entry(&mut self) -> Result<Vec<u8>> {
         let mut data = Vec::new();
         while self.continues() {
-            let token = self.take()?;
-            self.note(format_args!("\"{}\"", token.text));
+            let token = self.take_text()?;
             let Ok(()) = char_string(octets(token).collect())?.compose(&mut data);
         }
         Ok(data)

@@ -146,9 +146,12 @@ impl<'a> Lexer<'a> {
             return Err(self.error("this is not text in UTF-8; save the file as UTF-8"));
         }
         if !is_quoted {
+            let hint = match other.is_alphabetic() {
+                true => "; write an international name in its xn-- form",
+                false => "",
+            };
             return Err(self.error(format!(
-                "the character U+{:04X} can only be inside plain quotes (\"); \
-                 write an international name in its xn-- form",
+                "the character U+{:04X} can only be inside plain quotes (\"){hint}",
                 u32::from(other)
             )));
         }

@@ -107,13 +107,7 @@ fn assemble(records: Vec<Record>, apex: &Name, is_named: bool) -> Result<Zone, P
 const SECOND_SOA: &str = "a zone can have only one SOA record";
 
 /// What an earlier signing left at the apex, and would be false under new keys.
-const TIED_TO_OLD_KEYS: [Rtype; 5] = [
-    Rtype::DNSKEY,
-    Rtype::CDS,
-    Rtype::CDNSKEY,
-    Rtype::NSEC3PARAM,
-    Rtype::ZONEMD,
-];
+const TIED_TO_OLD_KEYS: [Rtype; 4] = [Rtype::DNSKEY, Rtype::CDS, Rtype::CDNSKEY, Rtype::ZONEMD];
 
 /// Groups one name's records, which are in the file's order.
 fn rrsets(records: Vec<Record>) -> Result<Vec<Rrset>, ParseError> {

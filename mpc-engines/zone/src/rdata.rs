@@ -96,6 +96,7 @@ pub(crate) fn read(rtype: Rtype, tokens: &[Token], origin: &Name) -> Result<(Rda
         "{rtype} records can be read only in the generic form of RFC 3597: \\# LENGTH HEX"
     );
     let mut fields = Fields::new(tokens, origin);
+    fields.has_addresses = matches!(rtype, Rtype::A | Rtype::AAAA | Rtype::IPSECKEY);
     let wire = scan(rtype, &mut fields).and_then(|wire| fields.finish().map(|()| wire));
     let wire = wire.map_err(|error| match fields.current {
         Some(token) => anyhow!("bad {rtype} record at {token}: {error}"),
@@ -141,21 +142,34 @@ fn scan(rtype: Rtype, fields: &mut Fields<'_>) -> Result<Vec<u8>, FieldError> {
         }
         _ => {
             let data = ZoneRecordData::scan(layout(rtype), fields)?;
-            let last = match &data {
-                ZoneRecordData::Ds(ds) => Some(ds.digest()),
-                ZoneRecordData::Sshfp(sshfp) => Some(sshfp.fingerprint()),
-                ZoneRecordData::Tlsa(tlsa) => Some(tlsa.data()),
-                ZoneRecordData::Openpgpkey(key) => Some(key.key()),
-                _ => None,
-            };
-            // The library takes the rest of the line for these, even if that is nothing.
-            if last.is_some_and(Vec::is_empty) {
-                fields.current = None;
-                return Err(FieldError::end_of_entry());
-            }
+            check_last_field(&data).inspect_err(|_| fields.current = None)?;
             canonical(&data)
         }
     })
+}
+
+/// The library takes the rest of the line for a key or a digest, even if it is cut short or missing.
+fn check_last_field(data: &ZoneRecordData<Vec<u8>, Name>) -> Result<(), FieldError> {
+    // The lengths of the digests of type 1, 2 and so on.
+    let (field, kind, lengths): (_, _, &[usize]) = match data {
+        ZoneRecordData::Ds(it) => (it.digest(), it.digest_type().to_int(), &[20, 32, 32, 48]),
+        ZoneRecordData::Sshfp(it) => (it.fingerprint(), it.fingerprint_type().to_int(), &[20, 32]),
+        ZoneRecordData::Tlsa(it) => (it.data(), it.matching_type().to_int(), &[32, 64]),
+        ZoneRecordData::Dnskey(it) => (it.public_key(), 0, &[]),
+        ZoneRecordData::Openpgpkey(it) => (it.key(), 0, &[]),
+        _ => return Ok(()),
+    };
+    match usize::from(kind)
+        .checked_sub(1)
+        .and_then(|it| lengths.get(it))
+    {
+        _ if field.is_empty() => Err(FieldError::end_of_entry()),
+        Some(&length) if length != field.len() => {
+            let given = field.len();
+            Err(anyhow!("a digest of type {kind} has {length} bytes, not {given}").into())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A known type is signed in its canonical form, however it was written (RFC 3597, section 5).

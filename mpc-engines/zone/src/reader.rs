@@ -17,7 +17,7 @@ pub(crate) struct Record {
     pub data: Rdata,
 }
 
-/// A file's records, without the RRSIG, NSEC and NSEC3 records of an earlier signing.
+/// A file's records, without the signatures and the chain of an earlier signing.
 pub(crate) struct Records {
     pub list: Vec<Record>,
     /// The first line that relies on the origin with which reading began.
@@ -99,7 +99,10 @@ impl Reader {
             owner.context("the first record needs a name, at the very start of its line")?;
         let (ttl, rtype, fields) = header(entry)?;
         self.last_ttl = ttl.or(self.last_ttl);
-        if matches!(rtype, Rtype::RRSIG | Rtype::NSEC | Rtype::NSEC3) {
+        if matches!(
+            rtype,
+            Rtype::RRSIG | Rtype::NSEC | Rtype::NSEC3 | Rtype::NSEC3PARAM
+        ) {
             return Ok(());
         }
 
