@@ -6,9 +6,14 @@ from pydantic import ValidationError
 
 from mpcbed.analysis.comparison import Sample, winner_of
 from mpcbed.analysis.measure import rates_of
+from mpcbed.analysis.summary import summarise
+from mpcbed.bundle import Manifest, write_bundle
 from mpcbed.contract import Connected, Result, Yield
 from mpcbed.export import columns_of, csv_lines
 from mpcbed.results import Run, is_rate
+from mpcbed.settings import Settings
+from mpcbed_cli.comparing import compare_command
+from mpcbed_cli.report import print_results
 from tests.stack import read_csv
 
 
@@ -21,6 +26,11 @@ def party(**ends_ms):
     ]
     unused = {"cpu_ns": 0, "peak_memory_bytes": 0, "trace": []}
     return Result(type="result", finished_ns=ends[-1], phases=phases, **unused)
+
+
+def run(trial, repetition, status="ok", **rates):
+    now = datetime.now(UTC)
+    return Run(trial=trial, repetition=repetition, started_at=now, status=status, rates=rates)
 
 
 def test_a_rate_is_the_count_over_the_slowest_partys_time_in_its_phases():
@@ -49,10 +59,6 @@ def test_no_other_column_has_a_rates_name(plan, level):
 
 
 def test_the_csv_has_rates_and_their_medians_and_is_empty_without_one(plan):
-    def run(trial, repetition, status="ok", **rates):
-        now = datetime.now(UTC)
-        return Run(trial=trial, repetition=repetition, started_at=now, status=status, rates=rates)
-
     trials = plan(workloads=["add", "compare"]).trials
     runs = [run(1, 1, keys_per_s=2), run(1, 2, keys_per_s=5), run(1, 3, "wrong", keys_per_s=99)]
 
@@ -69,3 +75,20 @@ def test_the_highest_rate_wins(plan):
     winner = winner_of(samples, 5, "keys_per_s")
     assert (winner.outcome, winner.best, winner.margin.ratio) == ("win", 2, 2)
     assert winner_of(samples, 5, "wall_ms").best == 1
+
+
+def test_the_terminal_shows_a_rate_and_compare_fails_only_when_it_falls(plan, tmp_path, capsys):
+    made = plan(workloads=["add", "compare"], repetitions=7)
+    runs = [run(t, n, keys_per_s=1000 * t + n) for t in (1, 2) for n in range(1, 8)]
+    print_results([(made.trials[0], summarise(runs[:7]))])
+    table = capsys.readouterr().out
+    assert ("keys per s" in table, "1,004.00" in table) == (True, True)
+
+    write_bundle(tmp_path, Manifest(id=uuid4(), **dict(made)), lambda _: runs, {})
+
+    def passes(*trials):
+        sides = tuple(f"{tmp_path}:{trial}" for trial in trials)
+        return compare_command(Settings(), sides, "keys_per_s", 10, as_json=True)
+
+    assert (passes(1, 2), passes(2, 1)) == (True, False)
+    assert "keys_per_s is 49.9% lower" in capsys.readouterr().err

@@ -19,7 +19,7 @@ def test_a_zone_is_refused_with_its_line_and_comes_back_signed_once_mended(
     file = tmp_path / "my own.zone"
     file.write_text(BAD_ZONE)
     do.upload(form, "Upload a zone", file)
-    expect(entry.get_by_role("alert")).to_contain_text("y own.zone: line 6")
+    expect(entry.get_by_role("alert")).to_contain_text("my own.zone: line 6")
     do.screenshot(form, "zone-refused")
 
     file.write_text(ZONE)
@@ -34,6 +34,7 @@ def test_a_zone_is_refused_with_its_line_and_comes_back_signed_once_mended(
     with form.expect_download() as download:
         form.get_by_role("link", name="signed.zone").click()
     assert download.value.suggested_filename == "signed.zone"
+    expect(form.get_by_role("region", name="Run 1")).to_contain_text("signed.zone (")
     do.screenshot(form, "zone-artifacts", full_page=False)
     zone = dns.zone.from_text(Path(download.value.path()).read_text(), "example.org.")
     assert zone.find_rdataset("www", "A")[0].address == "192.0.2.2"

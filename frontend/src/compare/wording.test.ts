@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { formatRatio, titlesOf, verdictInWords, warningCounts } from "./wording";
+import { colouredAs, formatRatio, titlesOf, verdictInWords, warningCounts } from "./wording";
 
 test.each([
   ["higher", 1.12, "12% higher"],
@@ -12,6 +12,11 @@ test.each([
   ["not-measured", null, "No ratio"],
 ] as const)("%s at %s reads %s", (verdict, ratio, words) => {
   expect(verdictInWords({ verdict, ratio })).toBe(words);
+});
+
+test("a higher rate has the colour of a lower time", () => {
+  expect(colouredAs("higher", "keys_per_s")).toBe(colouredAs("lower", "wall_ms"));
+  expect(colouredAs("lower", "keys_per_s")).toBe(colouredAs("higher", "wall_ms"));
 });
 
 test("a ratio shows on which side of 1 it is", () => {

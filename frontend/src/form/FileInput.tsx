@@ -54,7 +54,9 @@ export function FileInput({ kind, name, value, onChange }: Props): ReactNode {
         )}
       </Group>
       {error && <Failure title="Could not load the earlier uploads" error={error} />}
-      {upload.error && <Failure title="This file was not accepted" error={upload.error} />}
+      {upload.error && (
+        <Failure title="This file was not accepted, and will not be used" error={upload.error} />
+      )}
       {selected && (
         <Text size="xs" className="users-text">
           {fileInBrief(selected)}

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 
 import type { TrialResult } from "../api/types";
 import { baselinesOf } from "./baselines";
+import { columnsOf } from "./columns";
 import { numberRanges } from "./exports";
 import { choice, LATENCY_SWEEP, links, summary, trialsOf } from "./samples";
 import { selectionOf } from "./selection";
@@ -38,6 +39,13 @@ test("filters combine, and what the experiment lacks is ignored", () => {
   expect(numbers("q=slow")).toEqual([2]);
   expect(numbers("only.transport=gone&only.nothing=1")).toHaveLength(12);
   expect(selectionOf(trials, "", "mistyped").measurement.key).toBe("wall_ms");
+});
+
+test("a rate of any unit can be chosen, and has a column even if it is not", () => {
+  const trials = trialsOf({ summary: [summary({ medians: { wall_ms: 5, key_pairs_per_s: 9 } })] });
+  expect(selectionOf(trials, "", "key_pairs_per_s").measurement.title).toBe("Key pairs per second");
+  const columns = columnsOf(selectionOf(trials, ""), 1);
+  expect(columns.map(({ heading }) => heading)).toContain("Key pairs per second");
 });
 
 test("a baseline is a choice or a trial, as the API names them", () => {
