@@ -11,7 +11,7 @@ def test_a_zone_is_refused_with_its_line_and_comes_back_signed_once_mended(
     form, tmp_path, provoked_statuses
 ):
     provoked_statuses.add(422)
-    do.choose(form, "Protocols", "plain")
+    do.choose(form, "Protocols", "rep3")
     do.choose(form, "Workloads", "dnssec-sign")
     do.field(form, "repetitions").fill("1")
     expect(do.preview(form)).to_contain_text("1 trial, 1 run")
@@ -28,13 +28,17 @@ def test_a_zone_is_refused_with_its_line_and_comes_back_signed_once_mended(
     do.screenshot(form, "zone-upload")
     do.run(form)
     do.expect_status(form, "done")
+    [row] = do.table(form, "Trials")
+    assert do.figure(row["Signatures per second"]) > 0
     do.screenshot(form, "zone-results")
 
     do.press(form, "Runs of trial 1")
     with form.expect_download() as download:
         form.get_by_role("link", name="signed.zone").click()
     assert download.value.suggested_filename == "signed.zone"
-    expect(form.get_by_role("region", name="Run 1")).to_contain_text("signed.zone (")
+    details = form.get_by_role("region", name="Run 1")
+    expect(details).to_contain_text("signed.zone (")
+    expect(details).to_contain_text(f"Signatures per second{row['Signatures per second']}")
     do.screenshot(form, "zone-artifacts", full_page=False)
     zone = dns.zone.from_text(Path(download.value.path()).read_text(), "example.org.")
     assert zone.find_rdataset("www", "A")[0].address == "192.0.2.2"
