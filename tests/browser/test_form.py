@@ -74,11 +74,7 @@ def test_sweeps_copies_and_links_reach_the_spec(form, stack):
 
     lan = do.parameters(form, "lan")
     lan.get_by_role("button", name="No value for bandwidth_mbit").click()
-    lan.get_by_role("button", name="Add an item to links").click()
-    do.field(lan, "links[0].from").fill("0")
-    expect(do.preview(form)).to_contain_text("Change this first")
-    for key, text in {"to": "1", "rtt_ms": "2.5"}.items():
-        do.field(lan, f"links[0].{key}").fill(text)
+    do.field(lan, "rtt_ms between parties 0 and 1").fill("2.5")
     do.field(form, "barriers").select_option(label="true")
     do.field(form, "repetitions").fill("1")
     expect(do.preview(form)).to_contain_text("3 trials, 3 runs")

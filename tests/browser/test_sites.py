@@ -232,17 +232,25 @@ def test_the_preview_gives_the_cost_on_aws_and_refuses_too_much(form):
     expect(preview.get_by_role("button", name="Run")).to_be_disabled()
 
     do.field(page, "repetitions").fill("1")
-    entry.get_by_role("button", name="Remove regions, party 0").click()
-    expect(do.field(entry, "regions, all parties").locator(":checked")).to_contain_text("Sydney")
+    do.field(entry, "regions, party 1").select_option(index=0)
+    expect(do.field(entry, "regions, party 1").locator(":checked")).to_have_text("as party 0")
     expect(preview).to_contain_text("Traffic between regionsnone")
 
 
 def test_hosts_are_picked_in_party_order_and_may_repeat(form):
+    do.choose(form, "Protocols", "gmw")
     do.choose(form, "Networks", "lab")
     entry = do.parameters(form, "lab")
     with previewed(form, [{"site": "lab", "hosts": ["b", "b", "a"]}]) as reply:
         do.field(entry, "hosts, party 0").select_option(label="b")
-        entry.get_by_role("button", name="Add a party").click()
+        do.field(form, "parties").fill("3")
+        expect(entry).to_contain_text("Choose one for party 2.")
         do.field(entry, "hosts, party 2").select_option(label="a")
     assert reply.value.ok
     expect(do.preview(form)).not_to_contain_text(re.compile(r"\$|cost"))
+
+    with previewed(form, [{"site": "lab", "hosts": ["b", "b"]}]):
+        do.field(form, "parties").fill("2")
+    expect(entry.get_by_role("combobox")).to_have_count(2)
+    do.field(form, "parties").fill("2, 3")
+    expect(do.field(entry, "hosts, party 2").locator(":checked")).to_have_text("a")

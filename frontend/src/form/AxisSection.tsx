@@ -9,6 +9,7 @@ import { EntryEditor } from "./EntryEditor";
 import { OptionCard } from "./OptionCard";
 import { OptionGroups } from "./OptionGroups";
 import type { Option, SpecAxis } from "./options";
+import type { Parties } from "./parties";
 import { problemAt } from "./problems";
 
 const HEADINGS: Record<SpecAxis, { title: string; hint: string }> = {
@@ -22,11 +23,13 @@ interface Props {
   axis: SpecAxis;
   options: Option[];
   entries: Entry[];
+  parties: Parties;
   problem?: Problem;
   onChange: (entries: Entry[]) => void;
 }
 
-export function AxisSection({ axis, options, entries, problem, onChange }: Props): ReactNode {
+export function AxisSection(props: Props): ReactNode {
+  const { axis, options, entries, parties, problem, onChange } = props;
   const uses = (option: Option): number => entries.filter((it) => it.option === option.key).length;
   // A reason that holds for several options is given once, below their cards.
   const obstacles = options.flatMap((option) => option.unavailable ?? []);
@@ -59,9 +62,11 @@ export function AxisSection({ axis, options, entries, problem, onChange }: Props
       <Box mb={-8}>
         {chosen(entries, options).map(([entry, option], index) => (
           <EntryEditor
-            key={`${entry.id} ${option.key}`}
+            // A preset that becomes a custom network keeps its editor, and so the focus.
+            key={`${entry.id} ${option.emulation ? "emulated" : option.key}`}
             entry={entry}
             option={option}
+            parties={parties}
             repeated={uses(option) > 1}
             problem={problemAt(problem, index)}
             onChange={(next) => onChange(entries.map((it) => (it === entry ? next : it)))}

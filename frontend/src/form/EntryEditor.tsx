@@ -10,20 +10,26 @@ import {
   Tooltip,
 } from "@mantine/core";
 import { ChevronDown, ChevronRight, CopyPlus, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 
 import type { Problem } from "../api/types";
-import { type Entry, writtenParameters } from "./draft";
+import { type Entry, isLinks, writtenParameters } from "./draft";
+import { asCustomNetwork } from "./emulation";
 import { Field, ProblemText, SweepField } from "./fields";
 import { KeptFields } from "./KeptFields";
+import { LINKS } from "./links";
+import { LinksField } from "./LinksField";
 import type { Option } from "./options";
+import type { Parties } from "./parties";
+import { PlacesInput } from "./PlacesInput";
 import { problemAt } from "./problems";
-import { isCircuit, isNumeric } from "./schema";
-import { inBrief, without } from "./values";
+import { isCircuit, isNumeric, type Parameter } from "./schema";
+import { inBrief, type Typed, without } from "./values";
 
 interface Props {
   entry: Entry;
   option: Option;
+  parties: Parties;
   /** Another entry has the same option, so its parameters must tell it apart. */
   repeated: boolean;
   problem?: Problem;
@@ -33,9 +39,46 @@ interface Props {
 }
 
 export function EntryEditor(props: Props): ReactNode {
-  const { entry, option, repeated, problem, onChange, onCopy, onRemove } = props;
+  const { entry, option, parties, repeated, problem, onChange, onCopy, onRemove } = props;
   const [open, setOpen] = useState(option.needsParameters || repeated);
-  const placed = open && option.parameters.some(({ key }) => problemAt(problem, key));
+  const toggle = useRef<HTMLButtonElement>(null);
+  // An empty matrix beside links that are kept as written would be untrue, and replace them.
+  const linksKept = LINKS in (entry.kept ?? {});
+  const editable = option.parameters.filter((each) => !(linksKept && isLinks(each, option)));
+  const placed = open && editable.some(({ key }) => problemAt(problem, key));
+  const maxParties = option.emulation?.maxParties ?? Infinity;
+
+  function extend(): void {
+    onChange(asCustomNetwork(entry, option));
+    setOpen(true);
+    toggle.current?.focus();
+  }
+
+  function fieldOf(parameter: Parameter): ReactNode {
+    const { key, name, schema } = parameter;
+    const field = {
+      problem: problemAt(problem, key),
+      onChange: (values: Typed[]) =>
+        onChange({
+          ...entry,
+          sweeps: { ...entry.sweeps, [key]: values },
+          kept: without(entry.kept ?? {}, key, name),
+        }),
+    };
+    if (isLinks(parameter, option)) {
+      return <LinksField key={key} {...{ entry, option, parties }} {...field} />;
+    }
+    return (
+      <SweepField
+        key={key}
+        parameter={parameter}
+        values={entry.sweeps[key] ?? [""]}
+        input={schema.perParty && ((each) => <PlacesInput {...each} parties={parties} />)}
+        {...field}
+      />
+    );
+  }
+
   return (
     <Box role="group" aria-label={option.title} className="entry" py={4}>
       <Group gap="xs" wrap="nowrap">
@@ -43,9 +86,10 @@ export function EntryEditor(props: Props): ReactNode {
           {option.title}
         </Text>
         <Text size="xs" c="dimmed" flex={1} truncate>
-          {summary(entry, option)}
+          {summary(entry, option, parties)}
         </Text>
         <Button
+          ref={toggle}
           variant="subtle"
           size="compact-xs"
           aria-expanded={open}
@@ -66,6 +110,18 @@ export function EntryEditor(props: Props): ReactNode {
         </ActionIcon>
       </Group>
       <KeptFields fields={entry.kept ?? {}} onChange={(kept) => onChange({ ...entry, kept })} />
+      {parties.most > maxParties && (
+        <Group gap="0 8px" pb={4}>
+          <Text size="xs" className="obstacle">
+            {option.title} joins at most {maxParties} parties, so trials with more are left out.
+          </Text>
+          {!linksKept && (
+            <Button variant="default" size="compact-xs" onClick={extend}>
+              Extend it to {parties.most} parties
+            </Button>
+          )}
+        </Group>
+      )}
       {!placed && <ProblemText problem={problem} />}
       {open && (
         <Stack gap="sm" py="xs" pl="md">
@@ -75,21 +131,7 @@ export function EntryEditor(props: Props): ReactNode {
               <Code>10..50 by 10</Code> or <Code>1..1000 x10</Code>
             </Text>
           )}
-          {option.parameters.map((parameter) => (
-            <SweepField
-              key={parameter.key}
-              parameter={parameter}
-              values={entry.sweeps[parameter.key] ?? [""]}
-              problem={problemAt(problem, parameter.key)}
-              onChange={(values) =>
-                onChange({
-                  ...entry,
-                  sweeps: { ...entry.sweeps, [parameter.key]: values },
-                  kept: without(entry.kept ?? {}, parameter.key, parameter.name),
-                })
-              }
-            />
-          ))}
+          {editable.map(fieldOf)}
           <Field name="label" description="Stands for this choice in tables and charts.">
             <TextInput
               aria-label="label"
@@ -105,8 +147,8 @@ export function EntryEditor(props: Props): ReactNode {
   );
 }
 
-function summary(entry: Entry, option: Option): string {
-  const given = writtenParameters(entry, option);
+function summary(entry: Entry, option: Option, parties: Parties): string {
+  const given = writtenParameters(entry, option, parties);
   const parts = option.parameters
     .filter(({ key, schema }) => key in given && !isCircuit(schema))
     .map(({ key }) => `${key} = ${inBrief(given[key] ?? null)}`);

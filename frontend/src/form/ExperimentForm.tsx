@@ -11,8 +11,9 @@ import { DraftEditor } from "./DraftEditor";
 import { optionsOf } from "./options";
 import { PreviewPanel } from "./PreviewPanel";
 import type { Schema } from "./schema";
+import { networksSetAside } from "./setAside";
 import { settingsOf } from "./settings";
-import { lineOf, yamlOf } from "./specYaml";
+import { lineOf, setAsideComment, yamlOf } from "./specYaml";
 import { type Original, useDraft } from "./useDraft";
 import { YamlEditor } from "./YamlEditor";
 
@@ -33,7 +34,9 @@ export function ExperimentForm({ catalog, specSchema, original }: Props): ReactN
 
   // What is sent is what is on view.
   const fields = specOf(draft, options);
-  const spec = asYaml ? (yaml ?? yamlOf(fields)) : JSON.stringify(fields);
+  const spec = asYaml
+    ? (yaml ?? yamlOf(fields) + setAsideComment(networksSetAside(draft, options)))
+    : JSON.stringify(fields);
   const format = asYaml ? "application/yaml" : "application/json";
   const missing = asYaml || yamlError ? [] : emptyAxes(draft, options);
   const ownProblem = yamlError

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Problem } from "../api/types";
 import { Section } from "../components/Section";
 import type { Draft } from "./draft";
-import { Field, SweepField } from "./fields";
+import { Field } from "./fields";
 import { OptionCard } from "./OptionCard";
 import { problemAt } from "./problems";
 import type { Settings } from "./settings";
@@ -42,12 +42,6 @@ export function SettingsSection({ settings, draft, problem, onChange }: Props): 
           />
         ))}
       </SimpleGrid>
-      <SweepField
-        parameter={settings.parties}
-        values={draft.parties}
-        problem={problemAt(problem, settings.parties.key)}
-        onChange={(parties) => onChange({ parties })}
-      />
       {settings.perRun.map(({ key, schema }) => (
         <Field
           key={key}

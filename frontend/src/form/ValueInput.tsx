@@ -28,6 +28,8 @@ export interface ValueProps {
   swept?: boolean;
   /** It takes a whole list or range. */
   roomy?: boolean;
+  /** What a blank means, if not the schema's default. */
+  blank?: string;
   invalid?: boolean;
   autoFocus?: boolean;
 }
@@ -47,7 +49,8 @@ export function ValueInput(props: ValueProps): ReactNode {
   return <TextValueInput {...props} />;
 }
 
-function blankMeans({ schema, swept }: ValueProps): string {
+function blankMeans({ schema, swept, blank }: ValueProps): string {
+  if (blank) return blank;
   if (swept) return "";
   return schema.default === undefined || schema.default === null ? "" : formatValue(schema.default);
 }
@@ -101,7 +104,11 @@ function ChoiceInput(props: ValueProps): ReactNode {
   const words = wordsOf(schema) ?? [];
   const choices: Typed[] = ["", ...words, ...(offersNone(props) ? [null] : [])];
   const blank = blankMeans(props);
-  const labels = [blank && `${blank} (default)`, ...(schema.enumTitles ?? words), NONE];
+  const labels = [
+    props.blank ?? (blank && `${blank} (default)`),
+    ...(schema.enumTitles ?? words),
+    NONE,
+  ];
   return (
     <NativeSelect
       aria-label={name}

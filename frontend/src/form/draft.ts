@@ -1,5 +1,9 @@
 import type { Problem } from "../api/types";
+import { LINKS, linksIn, sentLinks } from "./links";
 import { type Option, type Options, SPEC_AXES, type SpecAxis } from "./options";
+import { mostParties, type Parties } from "./parties";
+import { sentPlaces } from "./places";
+import type { Parameter } from "./schema";
 import { PARTY_COUNT, type Settings } from "./settings";
 import { type Fields, sweepError, type Typed, written, writtenSweep } from "./values";
 
@@ -37,6 +41,8 @@ export interface Draft extends Record<SpecAxis, Entry[]> {
   name: string;
   connections: string[];
   parties: Typed[];
+  /** The most that it has had while it was edited. */
+  mostPartiesSoFar?: number;
   settings: Fields;
   /** Keys from a spec that no control can show, such as `exclude`. */
   kept: Fields;
@@ -93,10 +99,28 @@ export function chosen(entries: Entry[], options: Option[]): [Entry, Option][] {
   });
 }
 
-export function writtenParameters(entry: Entry, option: Option): Record<string, Typed> {
+export function partiesOf(draft: Draft, options: Options): Parties {
+  const protocols = chosen(draft.protocols, options.protocols).flatMap(
+    ([, it]) => it.protocol ?? [],
+  );
+  const most = mostParties(draft.parties, protocols);
+  return { most, mostSoFar: Math.max(most, draft.mostPartiesSoFar ?? 0) };
+}
+
+export function isLinks({ key }: Parameter, option: Option): boolean {
+  return key === LINKS && option.emulation !== undefined;
+}
+
+/** Without what is set aside for parties that no trial has. */
+export function writtenParameters(entry: Entry, option: Option, parties: Parties): Fields {
   return Object.fromEntries(
-    option.parameters.flatMap(({ key, schema }) => {
-      const value = writtenSweep(entry.sweeps[key] ?? [], schema);
+    option.parameters.flatMap((parameter) => {
+      const { key, schema } = parameter;
+      const values = (entry.sweeps[key] ?? []).map((value) => {
+        if (isLinks(parameter, option)) return sentLinks(linksIn(value), parties);
+        return schema.perParty ? sentPlaces(value, parties) : value;
+      });
+      const value = writtenSweep(values, schema);
       return value === undefined ? [] : [[key, value]];
     }),
   );
@@ -104,12 +128,13 @@ export function writtenParameters(entry: Entry, option: Option): Record<string, 
 
 /** A control that has been filled in overrides what was kept under its key. */
 export function specOf(draft: Draft, options: Options): Record<string, unknown> {
+  const present = partiesOf(draft, options);
   const axes = SPEC_AXES.map((axis): [string, unknown] => [
     axis,
     chosen(draft[axis], options[axis]).map(([entry, option]) => ({
       ...option.identity,
       ...entry.kept,
-      ...writtenParameters(entry, option),
+      ...writtenParameters(entry, option, present),
       ...filledIn({ label: entry.label }),
     })),
   ]);

@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import type { Problem } from "../api/types";
 import { counted } from "../format";
 import { hasType, isCircuit, isNumeric, type Parameter } from "./schema";
-import { ValueInput } from "./ValueInput";
+import { ValueInput, type ValueProps } from "./ValueInput";
 import { extendedSweep, inBrief, sweepError, type Typed, writtenSweep } from "./values";
 
 const POINTS_SHOWN = 12;
@@ -60,11 +60,13 @@ interface SweepProps {
   values: Typed[];
   onChange: (values: Typed[]) => void;
   problem?: Problem;
+  /** The control for one value, if not the schema's own. */
+  input?: (props: ValueProps) => ReactNode;
 }
 
 /** A box for numbers takes lists and ranges. Any other value has a box of its own. */
 export function SweepField(props: SweepProps): ReactNode {
-  const { parameter, values, onChange } = props;
+  const { parameter, values, onChange, input = (each) => <ValueInput {...each} /> } = props;
   const { name, schema, required } = parameter;
   const [added, setAdded] = useState<number>();
   const swept = values.length > 1;
@@ -92,16 +94,16 @@ export function SweepField(props: SweepProps): ReactNode {
           flex={roomy ? "0 1 280px" : undefined}
           data-swept={swept || undefined}
         >
-          <ValueInput
-            name={index === 0 ? name : `${name}, value ${index + 1}`}
-            schema={schema}
-            value={value}
-            onChange={(next) => onChange(values.with(index, next))}
-            swept={swept}
-            roomy={roomy}
-            invalid={problem !== undefined}
-            autoFocus={index === added}
-          />
+          {input({
+            name: index === 0 ? name : `${name}, value ${index + 1}`,
+            schema,
+            value,
+            onChange: (next) => onChange(values.with(index, next)),
+            swept,
+            roomy,
+            invalid: problem !== undefined,
+            autoFocus: index === added,
+          })}
           {swept && (
             <CloseButton
               aria-label={`Remove value ${index + 1} of ${name}`}

@@ -1,6 +1,7 @@
 import type { Catalog, CatalogProtocol, Site } from "../api/types";
 import { costsMoney, siteParameters } from "../sites/offers";
 import { type Parameter, parametersOf } from "./schema";
+import { type Fields, typedFrom } from "./values";
 
 export const SPEC_AXES = ["protocols", "workloads", "transports", "networks"] as const;
 export type SpecAxis = (typeof SPEC_AXES)[number];
@@ -21,12 +22,15 @@ export interface Option {
   costsMoney?: boolean;
   protocol?: CatalogProtocol;
   uploaded?: boolean;
+  /** For a network whose links are emulated. */
+  emulation?: { preset: Fields; maxParties: number };
 }
 
 export type Options = Record<SpecAxis, Option[]>;
 
 // The site that a network entry means when it names none.
 export const DEFAULT_SITE = "emulator";
+export const CUSTOM_NETWORK = `site:${DEFAULT_SITE}`;
 const BUILT_IN_ENGINE = "mpcbed";
 const OWN_WORKLOAD = "own";
 
@@ -80,7 +84,15 @@ function presets(catalog: Catalog): Option[] {
   return catalog.presets.map((preset) => {
     const site = catalog.sites.find(({ name }) => name === preset.site);
     const offer = { ...preset, parameters: site?.parameters ?? {} };
-    return { ...named(offer, preset.parameters), unavailable: site?.unavailable };
+    const emulation = {
+      preset: typedFrom(preset.parameters) as Fields,
+      maxParties: preset.max_parties,
+    };
+    return {
+      ...named(offer, preset.parameters),
+      unavailable: site?.unavailable,
+      ...(preset.site === DEFAULT_SITE && { emulation }),
+    };
   });
 }
 
@@ -99,5 +111,6 @@ function customNetworks(catalog: Catalog): Option[] {
       needsParameters: parametersOf(site.parameters).length > 0,
       unavailable: site.unavailable,
       costsMoney: costsMoney(site),
+      ...(site.name === DEFAULT_SITE && { emulation: { preset: {}, maxParties: Infinity } }),
     }));
 }

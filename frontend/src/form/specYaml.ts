@@ -35,6 +35,13 @@ export function yamlOf(spec: object): string {
   return document.toString({ flowCollectionPadding: false, lineWidth: 0 });
 }
 
+/** So that an edit of the YAML does not lose what the form holds and does not send. */
+export function setAsideComment(networks: unknown[]): string {
+  if (networks.length === 0) return "";
+  const text = `With the parties that no trial has now:\n${yamlOf({ networks }).trimEnd()}`;
+  return `\n${text.replace(/^/gm, "# ")}\n`;
+}
+
 function shortEntry(entry: Typed): Typed {
   const onlyNamed = isMapping(entry) && Object.keys(entry).length === 1;
   return onlyNamed && typeof entry.name === "string" ? entry.name : entry;

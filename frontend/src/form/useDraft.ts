@@ -5,6 +5,7 @@ import { useSession, viewerOf } from "../api/session";
 import { type Draft, firstDraft } from "./draft";
 import { draftOf } from "./draftOf";
 import type { Options } from "./options";
+import { withSetAside } from "./setAside";
 import type { Settings } from "./settings";
 import { readYaml, type YamlError } from "./specYaml";
 
@@ -40,7 +41,7 @@ export function useDraft(options: Options, settings: Settings, original?: Origin
   const yaml = edits ? edits.yaml : original?.yaml;
   const reading = useMemo(() => (yaml === undefined ? undefined : readYaml(yaml)), [yaml]);
   const draft = reading?.spec
-    ? draftOf(reading.spec, options, settings)
+    ? withSetAside(draftOf(reading.spec, options, settings), edits?.draft, options)
     : (edits?.draft ?? firstDraft(options, settings));
   return {
     draft,

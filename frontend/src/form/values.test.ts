@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { extendedSweep, partiesHint, shownItems, writtenSweep } from "./values";
+import { extendedSweep, shownItems, writtenSweep } from "./values";
 
 const number = { type: "number" };
 const list = { type: "array", default: [] };
@@ -45,17 +45,8 @@ test("a sweep starts from the value that was in force", () => {
   expect(extendedSweep([""], number, true)).toEqual(["", ""]);
 });
 
-test("an untouched list of parties shows its default, or else two blanks", () => {
-  const parties = { type: "array", perParty: { oneServesAll: false } };
-  expect(shownItems("", parties, false)).toEqual(["", ""]);
-  expect(shownItems("", { ...parties, default: ["a"] }, false)).toEqual(["a"]);
-  expect(shownItems("", { ...parties, default: ["a"] }, true)).toEqual(["", ""]);
+test("an untouched list shows its default, but not in a sweep", () => {
+  expect(shownItems("", { ...list, default: ["a"] }, false)).toEqual(["a"]);
+  expect(shownItems("", { ...list, default: ["a"] }, true)).toEqual([]);
   expect(shownItems("", { type: "array" }, false)).toEqual([]);
-});
-
-test("a list of parties says when its rows are not one for each", () => {
-  expect(partiesHint(["a", ""], true)).toContain("holds all parties");
-  expect(partiesHint(["a", "b", "a"], false)).toContain("fewer parties");
-  expect(partiesHint(["a", ""], false)).toBeUndefined();
-  expect(partiesHint(["a", "b"], true)).toBeUndefined();
 });

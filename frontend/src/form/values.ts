@@ -1,6 +1,6 @@
 import { formatValue } from "../format";
 import { readSweep } from "./ranges";
-import { isNumeric, type Schema } from "./schema";
+import { hasType, isNumeric, type Schema } from "./schema";
 
 /**
  * A value as it was typed. Numbers stay text, because the server reads them and names what is
@@ -8,8 +8,6 @@ import { isNumeric, type Schema } from "./schema";
  */
 export type Typed = string | null | Typed[] | Fields;
 export type Fields = { [key: string]: Typed };
-
-const FEWEST_PARTIES = 2;
 
 export function typedFrom(value: unknown): Typed {
   if (value === undefined) return "";
@@ -19,20 +17,10 @@ export function typedFrom(value: unknown): Typed {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, typedFrom(item)]));
 }
 
-/** An untouched list shows its default, or else a blank for each party that it must place. */
+/** An untouched list shows its default. */
 export function shownItems(value: Typed, schema: Schema, swept: boolean): Typed[] {
   const shown = value === "" && !swept ? typedFrom(schema.default) : value;
-  if (Array.isArray(shown)) return shown;
-  return schema.perParty ? Array<Typed>(FEWEST_PARTIES).fill("") : [];
-}
-
-/** Where the server will not simply give each row to its party. */
-export function partiesHint(items: Typed[], oneServesAll: boolean): string | undefined {
-  const sent = (written(items) as Typed[]).length;
-  if (oneServesAll && sent === 1 && items.length > 1) {
-    return "While the others are blank, the first holds all parties.";
-  }
-  return sent > FEWEST_PARTIES ? "A trial with fewer parties uses the first ones." : undefined;
+  return Array.isArray(shown) ? shown : [];
 }
 
 /** What to send, or undefined where nothing was typed. */
@@ -55,11 +43,14 @@ export function written(value: Typed): Typed | undefined {
 /** One value stands alone, and several make a sweep. */
 export function writtenSweep(values: Typed[], schema: Schema): Typed | undefined {
   const defaultHasItems = Array.isArray(schema.default) && schema.default.length > 0;
+  // A matrix of links with no cell set is a value like any other.
+  const sendsEmptyList =
+    defaultHasItems || (values.length > 1 && hasType(schema.items ?? {}, "object"));
   const points = values
     .flatMap((value) => (isNumeric(schema) ? expanded(value) : [value]))
     .map(written)
     .filter((point) => point !== undefined)
-    .filter((point) => !Array.isArray(point) || point.length > 0 || defaultHasItems);
+    .filter((point) => !Array.isArray(point) || point.length > 0 || sendsEmptyList);
   return points.length > 1 ? points : points[0];
 }
 
