@@ -33,7 +33,19 @@ export function FlightsTable({ flights }: { flights: Flight[] }): ReactNode {
         Flights as a table
       </Text>
       <Stack gap="xs">
-        <Table verticalSpacing={3} aria-label="Flights" data={{ head: HEAD, body }} />
+        <div
+          className="wide-table"
+          role="group"
+          aria-label="Flights, which may scroll"
+          tabIndex={0}
+        >
+          <Table
+            verticalSpacing={3}
+            aria-label="Flights"
+            data={{ head: HEAD, body }}
+            style={{ whiteSpace: "nowrap" }}
+          />
+        </div>
         {pager}
       </Stack>
     </details>

@@ -4,6 +4,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { formatNumber } from "../format";
 import type { LinkHistory } from "./api";
 import { BLUE, GREEN, ORANGE, VERMILION } from "./colors";
+import { inPartyOrder } from "./flightFilters";
 import type { Frame } from "./frame";
 import { Key } from "./Key";
 import { LINK_HEIGHT, linkOption } from "./linkOption";
@@ -31,6 +32,8 @@ export function Links({ links, ...shared }: Shared & { links: LinkHistory[] }): 
   const [pair, setPair] = useState(pairs[0]);
   const [toRate, setToRate] = useState(false);
   const { text } = shared.frame.palette;
+  const roundTrip =
+    pairs.length > 1 ? "The slowest pair's measured round trip" : "The measured round trip";
   if (links.length === 0) {
     return (
       <>
@@ -56,7 +59,7 @@ export function Links({ links, ...shared }: Shared & { links: LinkHistory[] }): 
             <NativeSelect
               size="xs"
               aria-label="Link shown"
-              data={pairs}
+              data={pairs.toSorted(inPartyOrder)}
               value={pair}
               onChange={(event) => setPair(event.currentTarget.value)}
             />
@@ -65,8 +68,8 @@ export function Links({ links, ...shared }: Shared & { links: LinkHistory[] }): 
       </Group>
       <Text size="xs" c="dimmed">
         Bursts that come a round trip apart and double in size are slow start.
-        {shared.rttMs ? ` The measured round trip is ${formatNumber(shared.rttMs)} ms.` : ""} Sizes
-        are IP bytes, with headers, acknowledgements and retransmissions.
+        {shared.rttMs ? ` ${roundTrip} is ${formatNumber(shared.rttMs)} ms.` : ""} Sizes are IP
+        bytes, with headers, acknowledgements and retransmissions.
       </Text>
       <Key
         entries={[

@@ -1,7 +1,7 @@
 import type { EChartsOption } from "echarts";
 import { lazy, type PointerEvent, type ReactNode, Suspense, useState } from "react";
 
-import { type Frame, MARGINS, plotWidth, xOf } from "./frame";
+import { type Frame, marginsOf, plotWidth, xOf } from "./frame";
 import { lengthOf, type Span } from "./span";
 
 const EChart = lazy(() => import("./LineEChart"));
@@ -24,7 +24,7 @@ export function TimePlot({ frame, option, height, description, onZoom }: Props):
   const width = chosen ? xOf(frame, chosen[1]) - xOf(frame, chosen[0]) : 0;
 
   function timeAt({ clientX, currentTarget }: PointerEvent): number {
-    const x = clientX - currentTarget.getBoundingClientRect().left - MARGINS.left;
+    const x = clientX - currentTarget.getBoundingClientRect().left - marginsOf(frame.width).left;
     const share = Math.max(0, Math.min(1, x / plotWidth(frame.width)));
     return frame.span[0] + share * lengthOf(frame.span);
   }

@@ -5,7 +5,7 @@ import type { EChartsOption, XAXisComponentOption } from "echarts";
 import type { Palette } from "../chart/palette";
 import { formatOffset, lengthOf, type Span } from "./span";
 
-export const MARGINS = { left: 72, right: 64 };
+const NARROW_PX = 520;
 export const AXIS_HEIGHT = 26;
 export const FONT_SIZE = 11;
 
@@ -15,13 +15,22 @@ export interface Frame {
   palette: Palette;
 }
 
+export function isNarrow(width: number): boolean {
+  return width < NARROW_PX;
+}
+
+export function marginsOf(width: number): { left: number; right: number } {
+  return isNarrow(width) ? { left: 40, right: 48 } : { left: 72, right: 64 };
+}
+
 export function plotWidth(width: number): number {
-  return width - MARGINS.left - MARGINS.right;
+  const { left, right } = marginsOf(width);
+  return width - left - right;
 }
 
 /** In pixels from the plot's left edge. */
 export function xOf({ span, width }: Frame, ms: number): number {
-  return MARGINS.left + ((ms - span[0]) / lengthOf(span)) * plotWidth(width);
+  return marginsOf(width).left + ((ms - span[0]) / lengthOf(span)) * plotWidth(width);
 }
 
 /** A generous guess, because nothing is drawn yet to measure. */
@@ -42,6 +51,7 @@ export function timeAxis({ span, width, palette }: Frame): XAXisComponentOption 
       fontSize: FONT_SIZE,
       showMinLabel: span[0] === 0,
       showMaxLabel: false,
+      hideOverlap: true,
       formatter: (ms: number) => `${formatOffset(ms)} ms`,
     },
     splitLine: { showMaxLine: false, lineStyle: { color: palette.grid } },

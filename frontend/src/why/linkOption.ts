@@ -8,7 +8,8 @@ import {
   AXIS_HEIGHT,
   FONT_SIZE,
   type Frame,
-  MARGINS,
+  isNarrow,
+  marginsOf,
   plotWidth,
   textWidth,
   timeAxis,
@@ -46,7 +47,7 @@ export function linkOption(frame: Frame, traffic: Traffic, toRate: boolean): ECh
   const bursts = traffic.bursts.filter(({ start, end }) => overlaps(frame.span, start, end));
   const ceiling = throughputCeiling(peakOf(steps, "mbit"), traffic.rate, toRate);
   const drops = Math.max(peakOf(steps, "queueDrops"), peakOf(steps, "lossDrops"));
-  const grid = { ...MARGINS, outerBoundsMode: "none" } as const;
+  const grid = { ...marginsOf(frame.width), outerBoundsMode: "none" } as const;
   return {
     animation: false,
     grid: [
@@ -98,7 +99,12 @@ function valueAxis(frame: Frame, axis: number, name: string, peak: number): YAXi
     position: left ? "left" : "right",
     name,
     nameGap: 10,
-    nameTextStyle: { ...text, align: left ? "right" : "left", padding: [0, 6] },
+    // A narrow plot has no room for it in the margin.
+    nameTextStyle: {
+      ...text,
+      align: left === isNarrow(frame.width) ? "left" : "right",
+      padding: [0, 6],
+    },
     min: 0,
     minInterval: axis === AXES.total ? 1 : 0,
     max,
