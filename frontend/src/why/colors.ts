@@ -7,6 +7,8 @@ export const ORANGE = "#e69f00";
 export const GREEN = "#009e73";
 export const PINK = "#cc79a7";
 export const VERMILION = "#d55e00";
+// Their set has eight, and some protocols have nine parties.
+export const VIOLET = "#8b5cf6";
 
 export const KIND_COLORS: Record<PhaseSpan["kind"], string> = {
   setup: ORANGE,

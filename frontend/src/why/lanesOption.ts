@@ -4,6 +4,7 @@ import type { CustomSeriesOption, CustomSeriesRenderItemReturn, EChartsOption } 
 
 import { counted, formatBytes, formatNumber } from "../format";
 import type { Flight, PhaseSpan } from "./api";
+import { VIOLET } from "./colors";
 import {
   AXIS_HEIGHT,
   FONT_SIZE,
@@ -51,7 +52,8 @@ function gapOf(parties: number): number {
 
 /** Between two parties, the direction alone tells who sent a flight. */
 function colorOf({ parties, palette }: LanesFrame, party: number): string | undefined {
-  return parties > 2 ? palette.series[party % palette.series.length] : undefined;
+  const colors = [...palette.series, VIOLET];
+  return parties > 2 ? colors[party % colors.length] : undefined;
 }
 
 export function lanesOption(

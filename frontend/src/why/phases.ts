@@ -19,7 +19,7 @@ export interface WholePhase {
 }
 
 export function keyOf({ name, kind }: Pick<PhaseSpan, "name" | "kind">): string {
-  return `${name} (${kind})`;
+  return name === kind ? name : `${name} (${kind})`;
 }
 
 /** By key, in the order in which they began. */
