@@ -10,7 +10,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use mpcbed_protocol::{Estimate, NoParameters, Party, Protocol, SecurityModel, Session};
+use mpcbed_protocol::{
+    Estimate, Network, NoParameters, Party, Protocol, Report, SecurityModel, Session,
+};
 use mpcbed_workload::{SigningTask, Workload, family};
 use serde_json::Value;
 
@@ -71,6 +73,10 @@ impl Protocol for Plain {
         } else {
             bail!("plain does not run this workload");
         }))
+    }
+
+    fn plan(&mut self, session: &mut Session<'_>, network: &Network) -> Result<Report> {
+        self.0.plan(session, network)
     }
 
     fn prepare(&mut self, input: &Value) -> Result<()> {

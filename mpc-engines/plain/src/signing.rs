@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use mpcbed_protocol::{Party, PhaseKind, Session};
+use mpcbed_protocol::{Network, Party, PhaseKind, Report, Session, Yield};
 use mpcbed_workload::{Documents, PublicKey, Signature, SigningTask};
 use ring::rand::SystemRandom;
 use ring::signature::{ECDSA_P256_SHA256_FIXED_SIGNING as ALGORITHM, EcdsaKeyPair, KeyPair};
 use serde_json::Value;
+
+const KEYGEN: &str = "keygen";
+const SIGN: &str = "sign";
 
 pub(crate) struct Side {
     task: Arc<SigningTask>,
@@ -31,6 +34,13 @@ impl Side {
 }
 
 impl Party for Side {
+    fn plan(&mut self, _: &mut Session<'_>, _: &Network) -> Result<Report> {
+        Ok(Report::yielding(vec![match self.task.signatures() {
+            0 => Yield::new("keys", self.task.keys(), &[KEYGEN]),
+            count => Yield::new("signatures", count, &[SIGN]),
+        }]))
+    }
+
     fn prepare(&mut self, input: &Value) -> Result<()> {
         self.keys.clear();
         self.signatures.clear();
@@ -48,7 +58,7 @@ impl Party for Side {
         } else {
             PhaseKind::Online
         };
-        session.phase("keygen", kind)?;
+        session.phase(KEYGEN, kind)?;
         let mut pairs = Vec::new();
         if self.is_signer {
             for _ in 0..self.task.keys() {
@@ -61,7 +71,7 @@ impl Party for Side {
             return Ok(());
         }
 
-        session.phase("sign", PhaseKind::Online)?;
+        session.phase(SIGN, PhaseKind::Online)?;
         if let Some(documents) = &self.documents {
             let messages = documents.messages(&self.keys);
             for (&signer, message) in documents.signers().iter().zip(messages) {
