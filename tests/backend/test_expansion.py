@@ -144,6 +144,21 @@ def test_links_add_to_a_presets_own(plan):
     assert [d.loss_percent for d in two.network.directions(2)] == [1, 0]
 
 
+def test_competing_flows_take_a_presets_rate(plan):
+    (trial,) = plan(networks=[{"name": "lan", "competing_flows": 1}]).trials
+    assert {(d.competing_flows, d.bandwidth_mbit) for d in trial.network.directions(2)} == {
+        (1, 1000)
+    }
+
+
+def test_whole_matrices_of_links_get_short_titles_that_differ(plan):
+    matrices = [[{"from": 0, "to": to, "rtt_ms": rtt} for to in range(1, 5)] for rtt in (10, 20)]
+    trials = plan(networks=[{"links": matrices}], parties=[5]).trials
+    titles = {trial.network.title for trial in trials}
+    assert len(titles) == 2
+    assert all("links=4 set" in title and len(title) < 40 for title in titles)
+
+
 def test_a_workload_that_is_not_for_so_many_parties_is_only_left_out(plan):
     made = plan(workloads=["add", "transfer"], parties=[3])
     assert [item.reason for item in made.left_out] == ["transfer needs exactly 2 parties"]

@@ -49,11 +49,12 @@ def choices[T: Offer](entry: Entry[T], circuits: UserFiles) -> list[Option[T, Ch
 
 
 def network_choices(entry: Entry[Offer]) -> list[Option[Offer, NetworkChoice]]:
-    options = []
+    options, preset = [], entry.preset.parameters if entry.preset else {}
     for point in entry.points():
         if entry.offer.name == EMULATOR:
-            _require_emulation(point, entry.place)
-        parameters = _adjusted(entry.preset.parameters if entry.preset else {}, point)
+            # Without the preset's links before them, an error counts the user's own.
+            _require_emulation(preset | point, entry.place)
+        parameters = _adjusted(preset, point)
         choice = NetworkChoice(
             name=entry.name,
             site=entry.offer.name,

@@ -1,5 +1,6 @@
 """One entry of an axis, read against what the catalog offers."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from mpcbed.spec.errors import SpecError, look_up, quoted, within
 from mpcbed.spec.model import MAX_NAME_LENGTH
 from mpcbed.spec.values import read_value, require_known_keys, respelt, types_of
 
+_MOST_LINKS_IN_A_TITLE = 2
 UPLOAD_KEY = "id"
 UNNAMED_EMULATION = "emulated"
 
@@ -89,6 +91,9 @@ def display(value: JsonValue) -> str:
 def _in_title(key: str, value: JsonValue) -> str:
     if key in (HOSTS, REGIONS) and isinstance(value, list):
         return "+".join(map(display, value))
+    if key == "links" and isinstance(value, list) and len(value) > _MOST_LINKS_IN_A_TITLE:
+        # The hash tells two matrices apart.
+        return f"{len(value)} set, {hashlib.sha256(display(value).encode()).hexdigest()[:6]}"
     return display(value)
 
 

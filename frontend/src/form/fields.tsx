@@ -70,7 +70,7 @@ export function SweepField(props: SweepProps): ReactNode {
   const { name, schema, required } = parameter;
   const [added, setAdded] = useState<number>();
   const swept = values.length > 1;
-  const tall = hasType(schema, "array") || fileKindOf(schema);
+  const tall = hasType(schema, "array") || fileKindOf(schema) !== undefined;
   const roomy = isNumeric(schema) && !swept;
   const error = sweepError(values, schema);
   const problem = error ? { place: "", message: error } : props.problem;
