@@ -32,6 +32,7 @@ class LinkHistory(BaseModel):
     start_ms: float = Field(description="Of the first step. Negative before the start instant.")
     step_ms: float
     bandwidth_mbit: float | None = None
+    rtt_ms: float | None = Field(default=None, description="Of its pair, as it was set.")
     ip_bytes: list[int] = Field(description="What passed the bottleneck in each step.")
     queue_ms: list[float] = Field(description="The longest wait there.")
     queue_drops: list[int]

@@ -136,6 +136,10 @@ def test_only_a_wait_that_matters_gets_a_warning():
     phases = [("main", "online", 0, 100)]
     results = [party(phases=phases, cpu_wait_ns=2 * MS), party(phases=phases, cpu_wait_ns=30 * MS)]
     assert measure(results, []).warnings == ["The CPU was shared: party 1 waited 30.0 ms for it."]
+    results[0].cpu_wait_ns = 40 * MS
+    assert measure(results, []).warnings == [
+        "The CPU was shared: party 0 waited 40.0 ms for it. In all, 2 parties were delayed."
+    ]
 
 
 @pytest.mark.parametrize(("wall_ms", "warned"), [(105, False), (140, True)])

@@ -60,6 +60,21 @@ def test_many_short_phases_do_not_crowd_out_a_long_one():
     assert told.phases_left_out == 2 * 51
 
 
+def test_the_short_last_phase_of_nine_parties_keeps_its_own_flights():
+    def side(own):
+        peers = [peer for peer in range(9) if peer != own]
+        one_round = [(op, peer, 1, 0, 1) for op in ("send", "receive") for peer in peers]
+        result = timed(*one_round * 101)
+        result.phases.append(result.phases[0].model_copy(update={"name": "sign", "start_ns": MS}))
+        for event in result.trace[-len(one_round) :]:
+            event.phase = 1
+        return result
+
+    flights = story([side(own) for own in range(9)], []).flights
+    assert len(flights) == 72 * 40
+    assert [flight.messages for flight in flights if flight.phase == "sign"] == [1] * 72
+
+
 def test_a_million_messages_make_a_small_timeline_that_loses_no_byte():
     short = [
         timed(("receive", 1, 3, 0, 1), ("send", 1, 5, 1, 2)),

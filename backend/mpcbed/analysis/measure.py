@@ -98,12 +98,21 @@ def _warnings(results: Sequence[Result], wall_ns: int, ideal_ms: float | None) -
     # A run this close to the ideal cannot have lost much, however long a party waited.
     if ideal_ms is not None and wall_ns - ideal_ms * 1e6 <= notable_ns:
         return []
+    late = {party: result.start_late_ns for party, result in enumerate(results)}
+    waits = {party: result.cpu_wait_ns or 0 for party, result in enumerate(results)}
     warnings = []
-    for party, result in enumerate(results):
-        if result.start_late_ns > notable_ns:
-            late = milliseconds(result.start_late_ns)
-            warnings.append(f"Party {party} began {late:.1f} ms after the start instant.")
-        if result.cpu_wait_ns is not None and result.cpu_wait_ns > notable_ns:
-            waited = milliseconds(result.cpu_wait_ns)
-            warnings.append(f"The CPU was shared: party {party} waited {waited:.1f} ms for it.")
+    if worst := _worst(late, notable_ns):
+        warnings.append("Party {} began {:.1f} ms after the start instant.{}".format(*worst))
+    if worst := _worst(waits, notable_ns):
+        warnings.append("The CPU was shared: party {} waited {:.1f} ms for it.{}".format(*worst))
     return warnings
+
+
+def _worst(delays_ns: dict[int, int], notable_ns: float) -> tuple[int, float, str] | None:
+    """The party with the longest delay, that delay in ms, and a sentence on any others."""
+    affected = [party for party, delay_ns in delays_ns.items() if delay_ns > notable_ns]
+    if not affected:
+        return None
+    party = max(affected, key=delays_ns.__getitem__)
+    others = f" In all, {len(affected)} parties were delayed." if len(affected) > 1 else ""
+    return party, milliseconds(delays_ns[party]), others

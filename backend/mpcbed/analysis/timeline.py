@@ -12,6 +12,9 @@ from mpcbed.contract import Phase, Result, TraceEvent
 from mpcbed.timeline import Breakdown, Flight, LinkHistory, PhaseSpan, Timeline
 
 MOST_FLIGHTS = 400
+# With many parties: enough for each round of a short protocol, as long as the total stays small.
+_WANTED_FLIGHTS_PER_DIRECTION = 40
+_MOST_WANTED_FLIGHTS = 3000
 _LEAST_FLIGHTS_PER_DIRECTION = 4
 _MOST_PHASES_PER_PARTY = 100
 
@@ -31,7 +34,9 @@ def timeline(
                 sends[party, event.peer].append(event)
             elif event.bytes and event.op == "receive":
                 reads[event.peer, party].append(event)
-    budget = max(_LEAST_FLIGHTS_PER_DIRECTION, MOST_FLIGHTS // max(len(sends), 1))
+    directions = max(len(sends), 1)
+    wanted = min(_WANTED_FLIGHTS_PER_DIRECTION, _MOST_WANTED_FLIGHTS // directions)
+    budget = max(_LEAST_FLIGHTS_PER_DIRECTION, wanted, MOST_FLIGHTS // directions)
     flights = [
         flight
         for pair, sent in sends.items()
@@ -68,6 +73,18 @@ def _longest(phases: Sequence[Phase]) -> list[Phase]:
     return sorted(longest, key=lambda phase: (phase.start_ns, phase.end_ns))
 
 
+def _edges(sent: list[TraceEvent], budget: int) -> list[int]:
+    """The first sends stay single, because the start is where protocols differ."""
+    if len(sent) <= budget:
+        return list(range(len(sent) + 1))
+    exact = budget // 2
+    changes = [i for i in range(exact + 1, len(sent)) if sent[i].phase != sent[i - 1].phase]
+    # A flight has one phase's name, so none spans two, unless the phases are too many to keep.
+    kept = changes if len(changes) < budget - exact else []
+    merged = np.linspace(exact, len(sent), budget - exact - len(kept) + 1).round().astype(int)
+    return sorted({*range(exact), *kept, *merged.tolist()})
+
+
 def _flights(
     pair: tuple[int, int],
     sent: list[TraceEvent],
@@ -75,10 +92,7 @@ def _flights(
     sender: Result,
     budget: int,
 ) -> list[Flight]:
-    """The first stay as they are, because the start is where protocols differ."""
-    exact = len(sent) if len(sent) <= budget else budget // 2
-    merged = np.linspace(exact, len(sent), budget - exact + 1).round().astype(int)
-    edges = sorted({*range(exact + 1), *merged.tolist()})
+    edges = _edges(sent, budget)
     sent_by = np.cumsum([0, *(event.bytes for event in sent)])
     read_by = np.cumsum([event.bytes for event in read])
     return [

@@ -32,8 +32,12 @@ export function Links({ links, ...shared }: Shared & { links: LinkHistory[] }): 
   const [pair, setPair] = useState(pairs[0]);
   const [toRate, setToRate] = useState(false);
   const { text } = shared.frame.palette;
-  const roundTrip =
-    pairs.length > 1 ? "The slowest pair's measured round trip" : "The measured round trip";
+  const shown = ordered.filter((link) => pairOf(link) === pair);
+  // Only the slowest pair's round trip is measured.
+  const ownRttMs = pairs.length > 1 ? shown[0]?.rtt_ms : undefined;
+  const rttMs = ownRttMs ?? shared.rttMs;
+  const measured = pairs.length > 1 ? "The slowest pair's measured" : "The measured";
+  const roundTrip = `${ownRttMs == null ? measured : "This pair's"} round trip`;
   if (links.length === 0) {
     return (
       <>
@@ -68,8 +72,8 @@ export function Links({ links, ...shared }: Shared & { links: LinkHistory[] }): 
       </Group>
       <Text size="xs" c="dimmed">
         Bursts that come a round trip apart and double in size are slow start.
-        {shared.rttMs ? ` ${roundTrip} is ${formatNumber(shared.rttMs)} ms.` : ""} Sizes are IP
-        bytes, with headers, acknowledgements and retransmissions.
+        {rttMs ? ` ${roundTrip} is ${formatNumber(rttMs)} ms.` : ""} Sizes are IP bytes, with
+        headers, acknowledgements and retransmissions.
       </Text>
       <Key
         entries={[
@@ -81,11 +85,9 @@ export function Links({ links, ...shared }: Shared & { links: LinkHistory[] }): 
           ["●", text, "dropped by loss"],
         ]}
       />
-      {ordered
-        .filter((link) => pairOf(link) === pair)
-        .map((link) => (
-          <Direction key={link.source} link={link} toRate={toRate} {...shared} />
-        ))}
+      {shown.map((link) => (
+        <Direction key={link.source} link={link} toRate={toRate} {...shared} rttMs={rttMs} />
+      ))}
     </Stack>
   );
 }

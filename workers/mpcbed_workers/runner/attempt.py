@@ -160,14 +160,14 @@ class Attempt(ABC):
 
     def _timeline(self, results: list[Result], measured: Measured, link: LinkReport) -> Timeline:
         directions = self._trial.network.directions(self._trial.parties)
-        rates = {(each.source, each.target): each.bandwidth_mbit for each in directions}
+        settings = {
+            (each.source, each.target): each.model_dump(include={"bandwidth_mbit", "rtt_ms"})
+            for each in directions
+        }
         start_ms = milliseconds(link.began_at_ns - self._parties.started_at_ns)
         links = [
             each.model_copy(
-                update={
-                    "start_ms": start_ms,
-                    "bandwidth_mbit": rates.get((each.source, each.target)),
-                }
+                update={"start_ms": start_ms, **settings.get((each.source, each.target), {})}
             )
             for each in link.histories
         ]
