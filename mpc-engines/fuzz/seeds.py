@@ -24,6 +24,12 @@ def circuits() -> Iterator[bytes]:
     yield b"3 3\n1 1 0\n2 0\n3 1 1\n1 1 4\n2 0\n3 1 3\n" + gates
 
 
+def zones() -> Iterator[bytes]:
+    root = Path(__file__).parents[2]
+    for name in ("tests/signing/features.zone", "examples/zones/example.org.zone"):
+        yield (root / name).read_bytes()
+
+
 def packets() -> Iterator[bytes]:
     def framed(*datagrams: bytes) -> bytes:
         return b"".join(bytes([len(each)]) + each for each in datagrams)
@@ -121,7 +127,7 @@ def contract() -> Iterator[bytes]:
 
 if __name__ == "__main__":
     target, folder = sys.argv[1], Path(sys.argv[2])
-    makers = {each.__name__: each for each in (circuits, packets, streams, contract)}
+    makers = {each.__name__: each for each in (circuits, zones, packets, streams, contract)}
     folder.mkdir(parents=True, exist_ok=True)
     for number, content in enumerate(makers[target]()):
         (folder / f"seed-{number}").write_bytes(content)
