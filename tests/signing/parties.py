@@ -21,8 +21,17 @@ class Signer:
 
 
 PLAIN = Signer("plain", 2)
+THRESHOLD_SIGNERS = [
+    Signer("rep3", 3),
+    Signer("mal-rep3", 3, {"open_r": "early"}),
+    Signer("shamir", 9, {"open_r": "early"}),
+    Signer("mal-shamir", 5),
+    Signer("semi-ot", 3),
+    Signer("mascot", 2),
+    Signer("mascot-minus", 2),
+]
 # Every test that takes the fixture `signer` runs once for each.
-SIGNERS = [PLAIN]
+SIGNERS = [PLAIN, *THRESHOLD_SIGNERS]
 
 
 def ask(verb, request):

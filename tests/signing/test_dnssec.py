@@ -8,7 +8,7 @@ import dns.dnssec
 import pytest
 from dns.rdatatype import DNSKEY, NS, NSEC, RRSIG, SOA
 
-from tests.signing.parties import PLAIN, judge, sign
+from tests.signing.parties import PLAIN, THRESHOLD_SIGNERS, ask, judge, play, sign
 from tests.signing.validators import ldns_complaint, read_zone, records, validate_with_dnspython
 
 FEATURES = Path(__file__).with_name("features.zone")
@@ -107,3 +107,21 @@ def test_signing_a_differing_copy_is_judged_wrong():
     assert not verdict["correct"]
     assert "signatures[0], which does not verify" in verdict["detail"]
     assert "artifacts" not in verdict
+
+
+@pytest.mark.parametrize("signer", THRESHOLD_SIGNERS, ids=str)
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda zone: zone.replace("192.0.2.", "192.0.3.", 1), "disagrees on the messages"),
+        (lambda zone: f"{zone}more.{ORIGIN} 60 IN A 192.0.2.9\n", "another list of messages"),
+    ],
+    ids=["another-address", "one-name-more"],
+)
+def test_an_operator_with_another_copy_causes_an_abort(signer, edit, cause):
+    workload = {"name": "dnssec-sign", "parameters": {"records": 3}}
+    inputs = ask("plan", {"workload": workload, "parties": signer.parties, "seed": 1})["inputs"]
+    inputs[1]["zone"] = edit(inputs[1]["zone"])
+    ends = play(signer, workload, inputs)
+    assert {end["type"] for end in ends} == {"error"}
+    assert any(end["aborted"] and cause in end["message"] for end in ends), ends

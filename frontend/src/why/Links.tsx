@@ -43,7 +43,8 @@ export function Links({ links, ...shared }: Shared & { links: LinkHistory[] }): 
       <>
         <Title order={3}>Links</Title>
         <Text size="sm" c="dimmed">
-          This run has no link history. Only emulated networks record throughput, queue and drops.
+          This run has no link history. Throughput, queue and drops are recorded only for traffic on
+          an emulated network.
         </Text>
       </>
     );

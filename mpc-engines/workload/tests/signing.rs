@@ -209,7 +209,6 @@ fn an_operator_holds_its_input_to_its_own_clock_and_to_the_workload() {
     let task = signing("dnssec-sign", json!({"records": 1, "valid_days": 7}));
     let right = &task.plan(1)[0];
     let shifted = |field: &str, days: i64| json!(right[field].as_i64().unwrap() + days * DAY);
-    let larger = signing("dnssec-sign", json!({"records": 2})).plan(1)[0]["zone"].take();
     for (field, value, cause) in [
         ("inception", shifted("inception", 3), "are not valid yet"),
         ("inception", shifted("inception", -2), "are backdated"),
@@ -225,7 +224,6 @@ fn an_operator_holds_its_input_to_its_own_clock_and_to_the_workload() {
             json!("$INCLUDE x"),
             "copy of the zone: line 1: $INCLUDE",
         ),
-        ("zone", larger, "takes 6 signatures, but the workload has 4"),
     ] {
         let mut input = right.clone();
         input[field] = value;

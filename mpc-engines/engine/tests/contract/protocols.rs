@@ -125,11 +125,18 @@ fn run_over_every_transport(catalog: &Value, trial: &Value) {
         let path = json!({"rtt_ns": 500_000, "loss_percent": 0, "bandwidth_mbit": 1000});
         with(&path, json!({"from": from, "to": to}))
     };
+    let parties = number(&trial["parties"]);
+    let pairs = (0..parties).flat_map(|from| (0..parties).map(move |to| (from, to)));
+    let paths = Vec::from_iter(
+        pairs
+            .filter(|(from, to)| from != to)
+            .map(|(from, to)| lan(from, to)),
+    );
     for transport in list(&catalog["transports"]) {
         let over = json!({
             "transport": {"name": name(transport)},
-            "paths": [lan(0, 1), lan(1, 0)],
-            "secrets": vec!["5a".repeat(32); 2],
+            "paths": paths,
+            "secrets": vec!["5a".repeat(32); parties as usize],
         });
         let mut trial = Trial::connect(&with(trial, over));
         trial.run(1);
@@ -169,6 +176,17 @@ fn every_malicious_protocol_for_circuits_runs_over_every_transport() {
     let circuit = json!({"and_gates": 10_000, "xor_gates": 0, "width": 4});
     for protocol in &protocols {
         run_over_every_transport(&catalog, &cheaply(protocol, "random", circuit.clone(), 2));
+    }
+}
+
+#[test]
+fn every_protocol_for_signing_runs_over_every_transport() {
+    let catalog = describe();
+    let protocols = protocols_for(&catalog, "ecdsa-sign");
+    assert!(!protocols.is_empty());
+    for protocol in &protocols {
+        let trial = combination(name(protocol), "ecdsa-sign", json!({"count": 3}), 3);
+        run_over_every_transport(&catalog, &trial);
     }
 }
 

@@ -177,14 +177,7 @@ impl Subject for Dnssec {
         let (text, validity) = Input::read(input)?;
         self.check_times(validity, now())?;
         let zone = Zone::parse(&text, None).context("this operator's copy of the zone")?;
-        let rrsets = Rrsets::new(zone, validity);
-        ensure!(
-            rrsets.signers.len() == self.signatures,
-            "this operator's copy of the zone takes {} signatures, but the workload has {}",
-            rrsets.signers.len(),
-            self.signatures
-        );
-        Ok(Box::new(rrsets))
+        Ok(Box::new(Rrsets::new(zone, validity)))
     }
 
     fn reference(&self, inputs: &[Value]) -> Result<Box<dyn Reference>> {
