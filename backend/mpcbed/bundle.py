@@ -20,7 +20,7 @@ from ruamel.yaml import YAML
 from mpcbed.analysis.links import nominal_link
 from mpcbed.contract import ESCAPED_NUL, FileKind
 from mpcbed.export import Level, csv_lines
-from mpcbed.files import ARCHIVE_DAMAGE, open_zip
+from mpcbed.files import ARCHIVE_DAMAGE, TooManyMembersError, open_zip
 from mpcbed.network import MAX_PARTIES
 from mpcbed.results import Artifact, Measurements, Run, RunArtifacts, TracedRun
 from mpcbed.spec.circuit_references import FILE_KEY, with_circuits
@@ -136,7 +136,8 @@ def _remove_artifacts(root: Path) -> None:
     """Those of the bundle that is being replaced, but nothing that the user has put beside them."""
     if not (root / MANIFEST).is_file():
         return
-    with suppress(SpecError):
+    # Tidying up must not cost the new results.
+    with suppress(SpecError, OSError):
         for place in list(Bundle(root).artifacts()):
             (root / place).unlink()
             # It ends at the first folder that is not empty.
@@ -161,9 +162,11 @@ class Bundle:
     """Its methods raise SpecError, with the file and the cause."""
 
     def __init__(self, root: Folder) -> None:
-        # People zip the folder as often as its contents.
-        inside = [each for each in root.iterdir() if each.is_dir() and (each / MANIFEST).exists()]
-        self.root = root if (root / MANIFEST).exists() or len(inside) != 1 else inside[0]
+        self.root = root
+        if not (root / MANIFEST).exists():
+            # People zip the folder as often as its contents.
+            inside = [it for it in root.iterdir() if it.is_dir() and (it / MANIFEST).exists()]
+            self.root = inside[0] if len(inside) == 1 else root
         with self._opened(MANIFEST) as file:
             self.manifest = _read_manifest(_whole(file))
 
@@ -251,6 +254,8 @@ def open_bundle(source: Path | IO[bytes]) -> Bundle:
     try:
         # A file on the user's own disk is no stranger's upload.
         archive = zipfile.ZipFile(source) if isinstance(source, Path) else open_zip(source)
+    except TooManyMembersError as error:
+        raise SpecError("", f"{error}; take its {ARTIFACTS} folder out") from None
     # The last two are for a damaged version and a damaged name.
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise SpecError("", "this is not a bundle: it is not a whole zip file") from None

@@ -21,6 +21,10 @@ ARCHIVE_DAMAGE = (
 )
 
 
+class TooManyMembersError(zipfile.BadZipFile):
+    pass
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -34,7 +38,7 @@ def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
     """The library would first read a list of millions of members into memory."""
     end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
     if end and end[zipfile._ECD_SIZE] > _LARGEST_ZIP_INDEX_BYTES:  # type: ignore[attr-defined]
-        raise zipfile.BadZipFile("its list of files is too long")
+        raise TooManyMembersError("its list of files is too long")
     return zipfile.ZipFile(file)
 
 

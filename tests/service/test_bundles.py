@@ -123,6 +123,14 @@ def test_what_is_no_bundle_is_called_that(stack, folder, tmp_path):
         assert "not a bundle" in upload(stack, content).json()["detail"]
 
 
+def test_a_zip_that_lists_too_many_files_says_what_to_do(stack):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for number in range(150):
+            archive.writestr(f"artifacts/{number:060000}", "")
+    assert "take its artifacts folder out" in upload(stack, content.getvalue()).json()["detail"]
+
+
 @pytest.mark.parametrize(
     ("record", "offset", "byte", "cause"),
     [

@@ -8,15 +8,18 @@ import { UploadButton } from "../components/UploadButton";
 import { formatInstant } from "../format";
 import { fileInBrief } from "../uploads/facts";
 
+const NONE = "none";
+
 interface Props {
   kind: FileKind;
   name: string;
-  /** The id of an upload, or blank. */
-  value: string;
-  onChange: (id: string) => void;
+  /** The id of an upload, or blank, or null for no file at all. */
+  value: string | null;
+  offersNone: boolean;
+  onChange: (id: string | null) => void;
 }
 
-export function FileInput({ kind, name, value, onChange }: Props): ReactNode {
+export function FileInput({ kind, name, value, offersNone, onChange }: Props): ReactNode {
   const { data: files = [], error } = useFiles(kind);
   const upload = useUploadFile(kind);
   const selected = files.find(({ id }) => id === value);
@@ -33,18 +36,20 @@ export function FileInput({ kind, name, value, onChange }: Props): ReactNode {
         <UploadButton size="xs" flex="none" pending={upload.isPending} onFile={upload.mutate}>
           Upload a {kind}
         </UploadButton>
-        {files.length > 0 && (
+        {(files.length > 0 || offersNone) && (
           <NativeSelect
             aria-label={name}
             size="xs"
             flex={1}
-            value={value}
+            value={value ?? (offersNone ? NONE : "")}
             onChange={(event) => {
               upload.reset();
-              onChange(event.currentTarget.value);
+              const chosen = event.currentTarget.value;
+              onChange(chosen === NONE ? null : chosen);
             }}
             data={[
               { value: "", label: "or choose an earlier upload" },
+              ...(offersNone ? [{ value: NONE, label: "no file" }] : []),
               ...files.map((file) => ({
                 value: file.id,
                 label: `${file.name} (${formatInstant(file.created_at)})`,

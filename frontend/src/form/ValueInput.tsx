@@ -39,7 +39,8 @@ export function ValueInput(props: ValueProps): ReactNode {
   const { schema, value } = props;
   const kind = fileKindOf(schema);
   if (kind) {
-    return <FileInput {...props} kind={kind} value={typeof value === "string" ? value : ""} />;
+    const id = typeof value === "string" || value === null ? value : "";
+    return <FileInput {...props} kind={kind} value={id} offersNone={offersNone(props)} />;
   }
   if (hasType(schema, "array")) {
     const items = schema.items ?? {};

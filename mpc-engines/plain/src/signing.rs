@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use mpcbed_protocol::{Network, Party, PhaseKind, Report, Session, Yield};
 use mpcbed_workload::{Documents, PublicKey, Signature, SigningTask};
+use ring::agreement;
 use ring::rand::SystemRandom;
 use ring::signature::{ECDSA_P256_SHA256_FIXED_SIGNING as ALGORITHM, EcdsaKeyPair, KeyPair};
 use serde_json::Value;
@@ -52,23 +53,22 @@ impl Party for Side {
 
     fn run(&mut self, session: &mut Session<'_>) -> Result<()> {
         let random = SystemRandom::new();
-        let signs = self.task.signatures() > 0;
-        let kind = if signs {
-            PhaseKind::Setup
-        } else {
-            PhaseKind::Online
-        };
-        session.phase(KEYGEN, kind)?;
-        let mut pairs = Vec::new();
-        if self.is_signer {
-            for _ in 0..self.task.keys() {
-                let pair = generate(&random).context("cannot make a key")?;
-                self.keys.push(pair.public_key().as_ref()[1..].try_into()?);
-                pairs.push(pair);
+        let keys = if self.is_signer { self.task.keys() } else { 0 };
+        if self.task.signatures() == 0 {
+            session.phase(KEYGEN, PhaseKind::Online)?;
+            for _ in 0..keys {
+                let key = generate_alone(&random).context("cannot make a key")?;
+                self.keys.push(key.as_ref()[1..].try_into()?);
             }
-        }
-        if !signs {
             return Ok(());
+        }
+
+        session.phase(KEYGEN, PhaseKind::Setup)?;
+        let mut pairs = Vec::new();
+        for _ in 0..keys {
+            let pair = generate(&random).context("cannot make a key")?;
+            self.keys.push(pair.public_key().as_ref()[1..].try_into()?);
+            pairs.push(pair);
         }
 
         session.phase(SIGN, PhaseKind::Online)?;
@@ -93,4 +93,10 @@ impl Party for Side {
 fn generate(random: &SystemRandom) -> Option<EcdsaKeyPair> {
     let document = EcdsaKeyPair::generate_pkcs8(&ALGORITHM, random).ok()?;
     EcdsaKeyPair::from_pkcs8(&ALGORITHM, document.as_ref(), random).ok()
+}
+
+/// The same curve work once. The library does it twice for a key that can sign, which would halve the rate.
+fn generate_alone(random: &SystemRandom) -> Option<agreement::PublicKey> {
+    let secret = agreement::EphemeralPrivateKey::generate(&agreement::ECDH_P256, random).ok()?;
+    secret.compute_public_key().ok()
 }

@@ -70,6 +70,12 @@ impl Reader {
         let directive = entry.tokens[0].text.to_ascii_uppercase();
         match (directive.as_str(), &entry.tokens[1..]) {
             ("$ORIGIN", [name]) => {
+                // Before any record, a name without its dot would silently be doubled.
+                let is_whole = name.text == "@" || name.text.ends_with('.');
+                ensure!(
+                    is_whole || self.has_own_origin || self.owner.is_some(),
+                    "the name after the first $ORIGIN must end with a dot"
+                );
                 self.origin = self.name(name, entry.line)?;
                 self.has_own_origin = true;
             }

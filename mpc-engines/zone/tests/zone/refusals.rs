@@ -13,6 +13,14 @@ fn assert_refused(text: &str, line: usize, cause: &str) {
 }
 
 #[test]
+fn a_first_origin_needs_its_dot() {
+    for apex in ["@", "example.org."] {
+        let text = format!("$TTL 60\n$ORIGIN example.org\n{apex} SOA ns admin 1 2 3 4 5\n NS ns\n");
+        assert_refused(&text, 2, "$ORIGIN must end with a dot");
+    }
+}
+
+#[test]
 fn a_bad_line_is_named() {
     let long_label = format!("{} A 192.0.2.1", "a".repeat(64));
     let long_name = format!("a CNAME {}a", "abcdefghi.".repeat(25));
