@@ -228,13 +228,15 @@ def submit(
 
 @app.command("list")
 def list_(
-    search: Annotated[str, typer.Argument(help="Words of the name, the note or an axis.")] = "",
+    words: Annotated[
+        list[str] | None, typer.Argument(help="Words of the name, the note or an axis.")
+    ] = None,
     limit: Annotated[int, typer.Option(min=1, max=500)] = 50,
 ) -> None:
     """Print the server's experiments, the newest first."""
     from mpcbed_cli.remote import list_experiments
 
-    list_experiments(_settings(), search, limit)
+    list_experiments(_settings(), " ".join(words or ()), limit)
 
 
 @app.command()

@@ -119,6 +119,10 @@ def test_an_experiment_is_found_renamed_annotated_and_deleted(stack):
     assert (stored["name"], stored["spec"]["name"]) == ("Größe 100%", "Größe 100%")
     assert all(map(is_found, ["größe", "FIGURE multiply", "100%", experiment_id[:8]]))
     assert not any(map(is_found, ["figure sha256", "1_0", "%%", "' or 1=1 --"]))
+    for words in ([], ["figure multiply"], ["figure", "multiply"]):
+        assert experiment_id in stack.command("list", *words).stdout
+    unmatched = stack.command("list", "figure", "sha256")
+    assert (unmatched.returncode, unmatched.stdout) == (0, "")
     for wrong in ({"name": " "}, {"name": "a\0"}, {"title": "x"}):
         assert stack.api.patch(route, json=wrong).status_code == 422
 
