@@ -1,5 +1,6 @@
 # Figures 5 to 7 of the Transputation paper: RTTs from 1 to 300 ms. Its link had 10 Gbit/s, which
 # takes a fast machine to emulate.
+# Each repetition takes several minutes.
 name: "Transputation: latency"
 protocols: [yao-fixed-key, yao-half-gates, yao-glnp15]
 workloads:

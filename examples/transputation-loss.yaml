@@ -1,5 +1,6 @@
 # Figures 8 to 10 of the Transputation paper: losses from 0.01 to 0.05%. Its link had 10 Gbit/s,
 # which takes a fast machine to emulate.
+# Each repetition takes several minutes.
 name: "Transputation: loss"
 protocols: [yao-glnp15]
 workloads:

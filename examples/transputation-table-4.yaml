@@ -1,4 +1,5 @@
 # Table 4 of the Transputation paper, with its gate counts, cold and warm, and with paced added.
+# Each repetition takes several minutes.
 name: "Transputation: Table 4"
 protocols: [yao-fixed-key, yao-half-gates, yao-glnp15]
 workloads:
