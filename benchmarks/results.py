@@ -10,12 +10,11 @@ from collections.abc import Callable
 from statistics import median
 
 import httpx
-import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.chromium import find_chromium
 from benchmarks.copies import fill, installation_to_fill
-from benchmarks.service import AES
+from benchmarks.service import AES, api_process
 from benchmarks.tables import header, row
 
 LOADS = 7
@@ -70,9 +69,7 @@ def time_pages(api: httpx.Client, large: str) -> None:
 
 
 def time_exports(api: httpx.Client, small: list[str]) -> None:
-    [server] = [
-        each for each in psutil.Process().children(recursive=True) if "uvicorn" in each.cmdline()
-    ]
+    server = api_process()
     header("Export", "Lines", "MB", "Seconds", "The API's growth (MB)")
     for name, route, query in (
         ("A tenth, as CSV", "results.csv", {"select": small[: SMALL_EXPERIMENTS // 5]}),

@@ -11,10 +11,9 @@ from statistics import median, quantiles
 from typing import Any
 
 import httpx
-import psutil
 
 from benchmarks.copies import fill, installation_to_fill
-from benchmarks.service import AES, new_installation, run
+from benchmarks.service import AES, api_process, new_installation, run
 from benchmarks.tables import header, row
 
 READING_S = 20
@@ -25,8 +24,7 @@ REFETCH_S = 2
 @contextmanager
 def growth_mb() -> Iterator[list[float]]:
     """Afterwards the list holds the most that the API's resident memory grew by."""
-    children = psutil.Process().children(recursive=True)
-    [server] = [each for each in children if "uvicorn" in each.cmdline()]
+    server = api_process()
     before, growth, over = server.memory_info().rss, [0.0], threading.Event()
 
     def sample() -> None:

@@ -11,6 +11,7 @@ from statistics import median
 from typing import Any
 
 import httpx
+import psutil
 
 SUBMISSIONS = 7
 AES = {"protocols": ["yao-fixed-key"], "workloads": ["aes128"]}
@@ -29,6 +30,16 @@ def new_installation(folder: str | None = None) -> Iterator[httpx.Client]:
                     yield api
             finally:
                 stack.send_signal(signal.SIGINT)
+
+
+def api_process() -> psutil.Process:
+    ours = psutil.Process().children(recursive=True)
+    # It skips the engines that end meanwhile.
+    alive = psutil.process_iter(["cmdline"])
+    [server] = [
+        each for each in alive if each in ours and "uvicorn" in (each.info["cmdline"] or ())
+    ]
+    return server
 
 
 def run(api: httpx.Client, spec: dict[str, Any]) -> tuple[str, float]:
