@@ -57,10 +57,12 @@ impl fmt::Display for Written<'_> {
             return formatter.write_str(".");
         }
         for label in self.0.iter().filter(|label| !label.is_root()) {
-            for byte in label.iter() {
+            for (place, byte) in label.iter().enumerate() {
                 let symbol = match byte {
                     b'.' | b'(' | b')' | b'@' | b'$' => Symbol::SimpleEscape(byte),
                     b' ' | b'#' => Symbol::DecimalEscape(byte),
+                    // A line that begins with two would be refused as a comment.
+                    b'/' if place == 0 => Symbol::DecimalEscape(byte),
                     _ => Symbol::from_octet(byte),
                 };
                 symbol.fmt(formatter)?;

@@ -159,3 +159,11 @@ fn a_generated_zone_has_as_many_names_as_asked() {
         assert_eq!(zone.summary().names, names);
     }
 }
+
+#[test]
+fn a_name_that_begins_like_a_comment_is_read_back() {
+    let typed = format!("{HEAD}$ORIGIN //office.example.org.\n@ A 192.0.2.1\n0/25 A 192.0.2.2\n");
+    let written = Zone::parse(&typed, None).unwrap().text();
+    assert!(written.contains("\n0/25.\\047/office."), "{written}");
+    assert_eq!(Zone::parse(&written, None).unwrap().text(), written);
+}
