@@ -1,23 +1,13 @@
 import "./links.css";
 
-import {
-  Badge,
-  Button,
-  CloseButton,
-  Group,
-  Stack,
-  Tabs,
-  Text,
-  VisuallyHidden,
-} from "@mantine/core";
-import { Plus } from "lucide-react";
+import { Badge, Button, Group, Stack, Tabs, Text, VisuallyHidden } from "@mantine/core";
 import { type ReactNode, useId, useState } from "react";
 
 import type { Problem } from "../api/types";
 import { counted } from "../format";
 import type { Entry } from "./draft";
 import { inheritance } from "./emulation";
-import { ProblemText } from "./fields";
+import { ProblemText, RemoveValueButton, SweepButton } from "./fields";
 import { LinkMatrix } from "./LinkMatrix";
 import { cellAt, cellName, countSet, ENDS, isAmong, LINKS, linksIn, RTT, sentLinks } from "./links";
 import type { Option } from "./options";
@@ -64,27 +54,15 @@ export function LinksField({ problem, onChange, ...network }: Props): ReactNode 
             problem={swept ? problemAt(problem, index) : problem}
             onChange={(links) => onChange(values.with(index, links))}
           />
-          {swept && (
-            <CloseButton
-              aria-label={`Remove value ${index + 1} of ${LINKS}`}
-              onClick={() => onChange(values.toSpliced(index, 1))}
-            />
-          )}
+          {swept && <RemoveValueButton name={LINKS} {...{ index, values, onChange }} />}
         </Group>
       ))}
       {swept && !problem?.place && <ProblemText problem={problem} />}
-      <Button
-        variant="subtle"
-        size="xs"
-        px={6}
-        w="fit-content"
-        leftSection={<Plus size={13} />}
-        styles={{ section: { marginInlineEnd: 4 } }}
-        aria-label={`Sweep ${LINKS}: add a value`}
+      <SweepButton
+        name={LINKS}
+        swept={swept}
         onClick={() => onChange([...values, values.at(-1)!].map(linksIn))}
-      >
-        {swept ? "Value" : "Sweep"}
-      </Button>
+      />
     </Stack>
   );
 }

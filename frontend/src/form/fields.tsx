@@ -104,33 +104,51 @@ export function SweepField(props: SweepProps): ReactNode {
             invalid: problem !== undefined,
             autoFocus: index === added,
           })}
-          {swept && (
-            <CloseButton
-              aria-label={`Remove value ${index + 1} of ${name}`}
-              onClick={() => onChange(values.toSpliced(index, 1))}
-            />
-          )}
+          {swept && <RemoveValueButton {...{ name, index, values, onChange }} />}
         </Group>
       ))}
-      {!emptyList && (
-        <Button
-          variant="subtle"
-          size="xs"
-          px={6}
-          leftSection={<Plus size={13} />}
-          styles={{ section: { marginInlineEnd: 4 } }}
-          aria-label={`Sweep ${name}: add a value`}
-          onClick={extend}
-        >
-          {swept ? "Value" : "Sweep"}
-        </Button>
-      )}
+      {!emptyList && <SweepButton name={name} swept={swept} onClick={extend} />}
       {isNumeric(schema) && !error && Array.isArray(points) && points.length > values.length && (
         <Text size="xs" c="dimmed" w="100%">
           {pointsText(points)}
         </Text>
       )}
     </Field>
+  );
+}
+
+export function SweepButton(props: {
+  name: string;
+  swept: boolean;
+  onClick: () => void;
+}): ReactNode {
+  return (
+    <Button
+      variant="subtle"
+      size="xs"
+      px={6}
+      w="fit-content"
+      leftSection={<Plus size={13} />}
+      styles={{ section: { marginInlineEnd: 4 } }}
+      aria-label={`Sweep ${props.name}: add a value`}
+      onClick={props.onClick}
+    >
+      {props.swept ? "Value" : "Sweep"}
+    </Button>
+  );
+}
+
+interface RemovalProps extends Pick<SweepProps, "values" | "onChange"> {
+  name: string;
+  index: number;
+}
+
+export function RemoveValueButton({ name, index, values, onChange }: RemovalProps): ReactNode {
+  return (
+    <CloseButton
+      aria-label={`Remove value ${index + 1} of ${name}`}
+      onClick={() => onChange(values.toSpliced(index, 1))}
+    />
   );
 }
 
